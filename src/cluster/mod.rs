@@ -1,0 +1,140 @@
+//! The private PostgreSQL server, used when no database URL is given.
+//!
+//! ```text
+//! HOME/start.lock     held by the one process that is creating, starting or stopping the cluster
+//! HOME/server.lock    held by every process of the server, for as long as it lives
+//! HOME/server.log
+//! HOME/cluster/       mode 0700, owned by the server's account; holds the socket
+//! HOME/cluster/data/  appears by a rename, so it is complete or absent
+//! ```
+//!
+//! Both locks are `flock`s, which the kernel releases on a kill or a reboot. They, and not the pid
+//! file, say whether a server is alive: a pid may since have gone to another process.
+//!
+//! The server trusts whoever reaches its socket, so the mode of the socket's folder is the
+//! access control.
+
+mod account;
+mod address;
+mod binaries;
+mod create;
+mod error;
+mod files;
+#[cfg(feature = "installer")]
+mod install;
+mod log;
+mod pid_file;
+mod server;
+mod socket;
+mod spawn;
+
+use std::path::{Path, PathBuf};
+
+use account::Account;
+pub(crate) use address::Address;
+use error::At;
+pub(crate) use error::Error;
+use socket::Answer;
+
+/// The private cluster of one home folder. It need not exist yet.
+#[derive(Debug)]
+pub(crate) struct Cluster {
+    home: PathBuf,
+}
+
+impl Cluster {
+    /// The cluster under `TERMBASE_HOME`, else under the platform's data directory. Creates nothing.
+    pub(crate) fn locate() -> Result<Self, Error> {
+        let home = variable("TERMBASE_HOME")
+            .or_else(default_home)
+            .ok_or(Error::NoHome)?;
+        let home = std::path::absolute(&home).at(&home)?;
+        Ok(Self { home })
+    }
+
+    pub(crate) fn home(&self) -> &Path {
+        &self.home
+    }
+
+    /// Also true of a cluster that this user may not look into, so that starting it says why not.
+    pub(crate) fn exists(&self) -> bool {
+        self.folder().is_dir() && self.data().try_exists().unwrap_or(true)
+    }
+
+    /// Creates the cluster if needed, starts it if it is down, and returns once it accepts
+    /// connections. `say` gets one-line progress messages.
+    pub(crate) fn start(&self, say: &dyn Fn(&str)) -> Result<Address, Error> {
+        log::trim(&self.log());
+        if let Some(address) = self.running() {
+            return Ok(address);
+        }
+
+        let _umask = files::Umask::usual();
+        files::create_folder(&self.home, 0o700)?;
+        let _turn = files::wait_for_lock(&self.start_lock(), say)?;
+        let account = Account::for_folder(&self.folder())?;
+        account.claim(&self.folder())?;
+        let address = Address::at(socket::folder(self, account)?);
+        account.claim(&address.socket_dir)?;
+        server::start(self, account, &address, say)?;
+        Ok(address)
+    }
+
+    /// Shuts the server down, rolling back open transactions. False if it was not running.
+    pub(crate) fn stop(&self) -> Result<bool, Error> {
+        if !self.exists() {
+            return Ok(false);
+        }
+        // Refuses another user's cluster.
+        Account::for_folder(&self.folder())?;
+        let _umask = files::Umask::usual();
+        let _turn = files::wait_for_lock(&self.start_lock(), &|_| {})?;
+        server::stop(self)
+    }
+
+    /// The fast path, which takes no lock. Anything amiss is left for the slow path to report.
+    fn running(&self) -> Option<Address> {
+        let account = Account::for_folder(&self.folder()).ok()?;
+        let address = Address::at(socket::folder(self, account).ok()?);
+        let ready = account.alone_enters(&self.folder())
+            && account.alone_enters(&address.socket_dir)
+            && socket::knock(&address) == Answer::Ready;
+        ready.then_some(address)
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.home.join("cluster")
+    }
+
+    fn data(&self) -> PathBuf {
+        self.folder().join("data")
+    }
+
+    fn log(&self) -> PathBuf {
+        self.home.join("server.log")
+    }
+
+    fn start_lock(&self) -> PathBuf {
+        self.home.join("start.lock")
+    }
+
+    fn server_lock(&self) -> PathBuf {
+        self.home.join("server.lock")
+    }
+}
+
+/// A `psql` to run: the system's or the installed one. Installs nothing.
+pub(crate) fn psql() -> Result<PathBuf, Error> {
+    binaries::psql(Cluster::locate().ok().as_ref())
+}
+
+fn default_home() -> Option<PathBuf> {
+    dirs::data_dir().map(|folder| folder.join("termbase"))
+}
+
+/// A path from the environment, where empty means unset.
+fn variable(name: &str) -> Option<PathBuf> {
+    std::env::var_os(name)
+        .filter(|value| !value.is_empty())
+        .map(PathBuf::from)
+}
