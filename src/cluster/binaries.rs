@@ -20,6 +20,9 @@ const SUPPORTED: Majors = 15..=18;
 /// The channel, and the value of `TERMBASE_PG_BIN` that passes over the system's programs.
 pub(super) const CONDA_FORGE: &str = "conda-forge";
 
+/// A symbolic link in an installation, to the path that its files are patched for.
+pub(super) const PATCHED_FOR: &str = ".patched-for";
+
 /// Where packages keep a folder per version, off the `PATH`: a parent and how the names begin.
 const VERSIONED: [(&str, &str); 7] = [
     ("/usr/lib/postgresql", ""),         // Debian
@@ -123,10 +126,19 @@ fn candidates(cluster: Option<&Cluster>) -> Vec<PathBuf> {
         None => system_folders(),
     };
     for shelf in shelves(cluster) {
-        let installed = SUPPORTED.rev().map(|major| shelf.join(major.to_string()));
-        folders.extend(installed.map(|prefix| prefix.join("bin")));
+        folders.extend(installed(&shelf, SUPPORTED));
     }
     folders
+}
+
+/// The `bin` folders on `shelf`, newest first. An installation that has been moved does not count,
+/// since it would look for its time zones in the old place.
+pub(super) fn installed(shelf: &Path, majors: Majors) -> impl Iterator<Item = PathBuf> {
+    majors
+        .rev()
+        .map(|major| shelf.join(major.to_string()))
+        .filter(|prefix| fs::read_link(prefix.join(PATCHED_FOR)).is_ok_and(|path| path == *prefix))
+        .map(|prefix| prefix.join("bin"))
 }
 
 /// Fixed places come before the `PATH`, so that a shell and cron make the same choice.

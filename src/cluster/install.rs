@@ -4,6 +4,7 @@
 //! interrupted installation is never taken for a finished one.
 
 use std::fs;
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -17,7 +18,7 @@ use rattler_repodata_gateway::Gateway;
 use rattler_solve::{SolverImpl, SolverTask, resolvo};
 use rattler_virtual_packages::{VirtualPackage, VirtualPackageOverrides};
 
-use super::binaries::{CONDA_FORGE, Majors, describe};
+use super::binaries::{CONDA_FORGE, Majors, PATCHED_FOR, describe, installed};
 use super::error::{At, Error};
 use super::files;
 
@@ -29,9 +30,8 @@ pub(super) fn install(shelf: &Path, wanted: &Majors, say: &dyn Fn(&str)) -> Resu
     files::create_folder(shelf, 0o755)?;
     // Several clusters can share a shelf, and another may have filled it meanwhile.
     let _turn = files::wait_for_lock(&shelf.join("install.lock"), say)?;
-    let mut prefixes = wanted.clone().map(|major| shelf.join(major.to_string()));
-    if let Some(prefix) = prefixes.rfind(|prefix| prefix.join("bin/postgres").is_file()) {
-        return Ok(prefix.join("bin"));
+    if let Some(programs) = installed(shelf, wanted.clone()).next() {
+        return Ok(programs);
     }
 
     let (versions, place) = (describe(wanted), shelf.display());
@@ -45,6 +45,7 @@ pub(super) fn install(shelf: &Path, wanted: &Majors, say: &dyn Fn(&str)) -> Resu
         wanted: versions,
         cause: format!("{cause:#}"),
     })?;
+    symlink(&prefix, draft.join(PATCHED_FOR)).at(&draft)?;
 
     // Or a power cut could leave empty files under the final name.
     rustix::fs::sync();
@@ -62,7 +63,11 @@ fn download(
     wanted: &Majors,
     say: &dyn Fn(&str),
 ) -> anyhow::Result<PathBuf> {
-    // The provider that sqlx already links. An error only means that one is in place.
+    // An error only means that a provider is in place.
+    #[allow(
+        deprecated,
+        reason = "sqlx links ring already; aws-lc would be a second C library"
+    )]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let client = reqwest::Client::builder()
         .user_agent(concat!("termbase/", env!("CARGO_PKG_VERSION")))
