@@ -1,0 +1,169 @@
+//! Recognises from the head of a file where its words and labels are.
+//!
+//! Every layout that the options allow picks its labels out of the same lines, and the one whose
+//! labels are most like tags wins. Winning proves nothing: the census of the whole file decides.
+
+use super::census::Entry;
+use super::labels::Labels;
+use super::tag_set::looks_like_tag;
+use super::vertical::Columns;
+use super::{TagSet, conllu, inline, markup};
+use crate::read::documents::MAX_SENTENCE_BYTES;
+use crate::read::{Error, Format, Options, numbered_lines};
+
+const SAMPLE_TOKENS: usize = 100;
+const MAX_TAG_COLUMN: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Layout {
+    /// Each word is followed by this separator and its label.
+    Inline(u8),
+    Conllu,
+    Vertical(Columns),
+}
+
+/// A token's form and label.
+type Sample<'a> = Vec<(&'a str, Option<&'a str>)>;
+
+/// The layout of `text`, and the tag set that its head suggests.
+pub(super) fn recognise(text: &str, options: &Options) -> Result<(Layout, Option<TagSet>), Error> {
+    let mut head = Vec::new();
+    let mut first_line = None;
+    for (number, line) in numbered_lines(text) {
+        if line.len() > MAX_SENTENCE_BYTES {
+            return Err(Error::LongSentence { line: number });
+        }
+        if !(line.trim().is_empty() || is_comment(line) || markup::is_markup(line)) {
+            first_line.get_or_insert(number);
+            head.push(line);
+            if head.len() == SAMPLE_TOKENS {
+                break;
+            }
+        }
+    }
+    let mut best = (f64::MIN, Layout::Conllu, Sample::new(), None);
+    for layout in candidates(&head, options.format) {
+        let sample = sample(&head, layout);
+        let (score, guess) = assess(&sample, options)?;
+        if score > best.0 {
+            best = (score, layout, sample, guess);
+        }
+        if score > 0.9 {
+            break;
+        }
+    }
+    let (score, layout, sample, guess) = best;
+    if score > 0.5 {
+        check_forms(first_line.unwrap_or(1), layout, &sample)?;
+    }
+    Ok((layout, options.tag_set.or(guess)))
+}
+
+/// `#` is a token too, but then a label follows it directly or after a tab.
+pub(super) fn is_comment(line: &str) -> bool {
+    line.starts_with('#') && !line[1..].starts_with(['/', '_']) && !line.trim_end().contains('\t')
+}
+
+fn candidates(head: &[&str], format: Option<Format>) -> Vec<Layout> {
+    let most =
+        |test: fn(&str) -> bool| head.iter().filter(|line| test(line)).count() * 2 > head.len();
+    let spaced_width = match head.first() {
+        Some(line) if !head.iter().any(|line| line.trim().contains('\t')) => {
+            Some(line.split_whitespace().count())
+        }
+        _ => None,
+    };
+    let vertical = |label| {
+        Layout::Vertical(Columns {
+            label,
+            spaced_width,
+        })
+    };
+    let any_vertical = (1..=MAX_TAG_COLUMN).map(vertical);
+    let [slash, underscore] = [b'/', b'_'].map(Layout::Inline);
+    match format {
+        Some(Format::Slash) => vec![slash],
+        Some(Format::Underscore) => vec![underscore],
+        Some(Format::Conllu) => vec![Layout::Conllu],
+        Some(Format::Vertical) => any_vertical.collect(),
+        Some(Format::VerticalWordTag) => vec![vertical(1)],
+        Some(Format::VerticalWordLemmaTag) => vec![vertical(2)],
+        None if head.first().is_some_and(|line| conllu::is_row(line)) || most(conllu::is_row) => {
+            vec![Layout::Conllu]
+        }
+        None => [slash, underscore]
+            .into_iter()
+            .chain(any_vertical)
+            .collect(),
+    }
+}
+
+fn sample<'a>(head: &[&'a str], layout: Layout) -> Sample<'a> {
+    let lines = head.iter();
+    match layout {
+        Layout::Inline(separator) => lines
+            .flat_map(|line| line.split_whitespace())
+            .take(SAMPLE_TOKENS)
+            .map(|token| inline::split(token, separator))
+            .collect(),
+        Layout::Conllu => lines
+            .filter_map(|line| conllu::form_and_xpos(line))
+            .collect(),
+        Layout::Vertical(columns) => lines.map(|line| columns.split(line)).collect(),
+    }
+}
+
+/// How much the labels are like tags, from 0 to 1, and the tag set to try first.
+fn assess<'a>(sample: &Sample<'a>, options: &'a Options) -> Result<(f64, Option<TagSet>), Error> {
+    let mut labels = Labels::new(None, options.tag_map.as_ref());
+    for &(form, label) in sample {
+        if let Some(label) = label {
+            labels.tag(0, form, label)?;
+        }
+    }
+    let weight = |entry: &Entry| match entry.label {
+        _ if entry.is_known() => 1.0,
+        label if looks_like_tag(label) => 0.5,
+        _ => 0.01,
+    };
+    let census = labels.census();
+    let entries = census.entries.iter();
+    let total: f64 = entries
+        .map(|entry| weight(entry) * entry.count as f64)
+        .sum();
+    let guess = census
+        .tag_set(options.tag_set)
+        .unwrap_or(Some(TagSet::Penn));
+    Ok((total / sample.len().max(1) as f64, guess))
+}
+
+/// Refuses near relatives of our formats, whose tags would be found and whose words misread.
+fn check_forms(line: usize, layout: Layout, sample: &Sample) -> Result<(), Error> {
+    let nearly_all = |test: &dyn Fn(&str) -> bool| {
+        let matching = sample.iter().filter(|(form, _)| test(form)).count();
+        matching >= 2 && matching * 10 >= sample.len() * 9
+    };
+    match layout {
+        Layout::Inline(separator)
+            if nearly_all(&|form| form.contains(char::from(separator)) && !form.contains('\\')) =>
+        {
+            let remedy = "keep only the word and its tag";
+            Err(Error::syntax(
+                line,
+                "the tokens have three or more parts",
+                remedy,
+            ))
+        }
+        Layout::Vertical(Columns { label: 2.., .. })
+            if nearly_all(&|form| form.parse::<u64>().is_ok()) =>
+        {
+            let remedy = "put the words first, or give all ten columns of CoNLL-U";
+            Err(Error::syntax(
+                line,
+                "the first column holds numbers",
+                remedy,
+            ))
+        }
+        _ => Ok(()),
+    }
+}
