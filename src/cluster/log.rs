@@ -23,16 +23,29 @@ pub(super) fn trim(log: &Path) {
     }
 }
 
+/// Whether the server's last word on its own state is that it is ready. Clients' errors do not
+/// count; a crash or a shutdown does.
+pub(super) fn ends_ready(log: &Path) -> bool {
+    last_page(log)
+        .lines()
+        .rfind(|line| line.contains(" LOG: "))
+        .is_some_and(|line| line.ends_with("ready to accept connections"))
+}
+
 /// The error for a failed `action`, quoting the log's last lines.
 pub(super) fn failure(log: &Path, action: &'static str) -> Error {
-    let end = files::open_file(log).map_or(Vec::new(), |mut file| last_bytes(&mut file, 4096));
-    let end = String::from_utf8_lossy(&end);
+    let end = last_page(log);
     let lines: Vec<_> = end.lines().filter(|line| !line.is_empty()).collect();
     Error::Server {
         action,
         log: log.to_owned(),
         tail: lines[lines.len().saturating_sub(6)..].join("\n"),
     }
+}
+
+fn last_page(log: &Path) -> String {
+    let end = files::open_file(log).map_or(Vec::new(), |mut file| last_bytes(&mut file, 4096));
+    String::from_utf8_lossy(&end).into_owned()
 }
 
 fn last_bytes(file: &mut File, count: u64) -> Vec<u8> {

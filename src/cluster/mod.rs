@@ -28,12 +28,14 @@ mod server;
 mod socket;
 mod spawn;
 
+use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
 use account::Account;
 pub(crate) use address::Address;
 use error::At;
 pub(crate) use error::Error;
+use pid_file::PidFile;
 use socket::Answer;
 
 /// The private cluster of one home folder. It need not exist yet.
@@ -98,8 +100,16 @@ impl Cluster {
         let address = Address::at(socket::folder(self, account).ok()?);
         let ready = account.alone_enters(&self.folder())
             && account.alone_enters(&address.socket_dir)
-            && socket::knock(&address) == Answer::Ready;
+            && (self.looks_ready(&address) || socket::knock(&address) == Answer::Ready);
         ready.then_some(address)
+    }
+
+    /// Spares the milliseconds of a session when there is no sign of trouble. An open socket alone
+    /// is not enough: it stays open during recovery, and for a moment after a kill.
+    fn looks_ready(&self, address: &Address) -> bool {
+        log::ends_ready(&self.log())
+            && PidFile::read(&self.data()).is_undisturbed()
+            && UnixStream::connect(address.socket()).is_ok()
     }
 
     fn folder(&self) -> PathBuf {

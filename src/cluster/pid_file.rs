@@ -32,6 +32,18 @@ impl PidFile {
         self.line(8) == "ready"
     }
 
+    /// Whether the server is ready and asleep, with no signal on its way. False without `/proc`.
+    pub fn is_undisturbed(&self) -> bool {
+        let status = parse_pid(self.line(1))
+            .and_then(|pid| {
+                fs::read_to_string(format!("/proc/{}/status", pid.as_raw_nonzero())).ok()
+            })
+            .unwrap_or_default();
+        self.says_ready()
+            && status.contains("\nState:\tS")
+            && status.contains("\nShdPnd:\t0000000000000000\n")
+    }
+
     /// Whether it was written by a server started in another way, such as with `pg_ctl`.
     pub fn is_foreign(&self, our_socket_dir: &Path) -> bool {
         let socket_dir = Path::new(self.line(5));

@@ -46,7 +46,8 @@ pub(super) fn start(
         } else if answer == Answer::Silence {
             let pid_file = PidFile::read(&cluster.data());
             pid_file.end_orphans();
-            if pid_file.says_ready() && !address.socket().exists() {
+            let ours = !pid_file.is_foreign(&address.socket_dir);
+            if ours && pid_file.says_ready() && !address.socket().exists() {
                 // Something cleaned the socket away, and only a restart makes another.
                 pid_file.interrupt();
             }

@@ -61,8 +61,8 @@ pub(super) enum Answer {
     Silence,
 }
 
-/// Opens a session as `pg_isready` does. Less would not do: while the server recovers from the
-/// death of a backend, its socket is open and its pid file says "ready".
+/// Opens a session as `pg_isready` does. The pid file would not tell: it still says "ready" while
+/// the server recovers from the death of a backend.
 pub(super) fn knock(address: &Address) -> Answer {
     greet(address).unwrap_or(Answer::Silence)
 }

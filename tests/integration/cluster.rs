@@ -227,6 +227,14 @@ fn recovers_from_kills_and_from_a_pid_that_went_to_another_process() {
     assert_eq!(home.sql("TABLE public.kept"), "7");
     busy.wait().unwrap();
 
+    // The server outlives a killed backend, but refuses connections while it recovers.
+    fail(&mut home.psql("COPY (SELECT) TO PROGRAM 'kill -9 $PPID'"));
+    let log = home.path.join("server.log");
+    while !fs::read_to_string(&log).unwrap().contains("signal 9") {
+        pause();
+    }
+    assert_eq!(home.sql("TABLE public.kept"), "7");
+
     let stale = fs::read_to_string(home.pid_file()).unwrap();
     home.stop();
     let mut cat = home.command(Path::new("cat"));
