@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Error;
+use super::{Error, holds_byte};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
@@ -60,7 +60,8 @@ pub(crate) fn decode(bytes: &[u8], encoding: Option<Encoding>) -> Result<Cow<'_,
 /// Dropping the NULs of unmarked UTF-16 would spoil all but its ASCII. Padding does not count.
 fn is_binary(text: &str) -> bool {
     let text = text.trim_matches('\0');
-    text.contains('\0') && text.bytes().filter(|&byte| byte == 0).count() > 2 + text.len() / 4
+    holds_byte(text, |byte| byte == 0)
+        && text.bytes().filter(|&byte| byte == 0).count() > 2 + text.len() / 4
 }
 
 /// The text may hold replacement characters of its own, so the decoder is asked where it stops.
@@ -76,6 +77,10 @@ fn first_malformed_line(
 }
 
 fn clean(mut text: Cow<'_, str>) -> Cow<'_, str> {
+    // A byte-order mark starts with 0xef.
+    if !holds_byte(&text, |byte| (byte == 0) | (byte == b'\r') | (byte == 0xef)) {
+        return text;
+    }
     // `cat` leaves byte-order marks in mid-file.
     for noise in ['\0', '\u{feff}'] {
         if text.contains(noise) {
@@ -91,4 +96,39 @@ fn clean(mut text: Cow<'_, str>) -> Cow<'_, str> {
         }
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn malformed_bytes_are_placed_by_line_and_read_once_their_encoding_is_named() {
+        let bytes = b"\xef\xbf\xbd\r\nat\r37 \xb0C";
+        let error = decode(bytes, None).unwrap_err().to_string();
+        assert!(error.starts_with("line 3: not valid UTF-8"), "{error}");
+        assert!(error.contains("--encoding windows-1252"));
+        assert_eq!(
+            decode(&bytes[5..], "latin1".parse().ok()).unwrap(),
+            "at\n37 °C"
+        );
+    }
+
+    #[test]
+    fn unmarked_utf_16_is_refused_until_it_is_named() {
+        let bytes: Vec<_> = "the cell’s wall"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        assert!(matches!(decode(&bytes, None), Err(Error::Binary)));
+        assert_eq!(
+            decode(&bytes, "UTF-16LE".parse().ok()).unwrap(),
+            "the cell’s wall"
+        );
+    }
+
+    #[test]
+    fn an_unknown_name_is_refused() {
+        assert!("ansi".parse::<Encoding>().is_err());
+    }
 }

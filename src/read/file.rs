@@ -56,3 +56,45 @@ fn read_within(
     }
     Ok(bytes)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn gzip(text: &str) -> Vec<u8> {
+        let mut packed = Vec::new();
+        flate2::read::GzEncoder::new(text.as_bytes(), flate2::Compression::fast())
+            .read_to_end(&mut packed)
+            .unwrap();
+        packed
+    }
+
+    #[test]
+    fn every_member_of_a_gzip_file_is_read_and_a_cut_one_is_refused() {
+        let packed = [gzip("cell/NN "), gzip("wall/NN")].concat();
+        assert_eq!(*unpack(&packed).unwrap(), *b"cell/NN wall/NN");
+        assert!(matches!(
+            unpack(&packed[..packed.len() - 3]),
+            Err(Error::Gzip(_))
+        ));
+    }
+
+    #[test]
+    fn a_tar_archive_is_refused() {
+        let archive = gzip(&format!("{:\0<257}ustar\0cell/NN", "a.pos"));
+        assert!(matches!(unpack(&archive), Err(Error::Archive)));
+    }
+
+    #[test]
+    fn the_limit_holds_for_files_and_for_endless_streams() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        assert_eq!(load(file.path()).unwrap(), b"");
+        file.as_file().set_len(MAX_FILE_BYTES + 1).unwrap();
+        assert!(matches!(load(file.path()), Err(Error::TooLarge)));
+        assert!(matches!(
+            read_within(io::repeat(0), 0, 4, Error::Io),
+            Err(Error::TooLarge)
+        ));
+        assert_eq!(read_within(&b"cell"[..], 0, 4, Error::Io).unwrap(), b"cell");
+    }
+}

@@ -12,6 +12,8 @@ mod encoding;
 mod error;
 mod file;
 mod tagged;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 
@@ -82,4 +84,12 @@ pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Contents, Error> {
 /// The lines of decoded text, with the numbers that an editor shows.
 fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.split_terminator('\n'))
+}
+
+/// Unlike `any`, this does not stop early, so the compiler can test many bytes at once.
+/// For that, `test` must not branch either: `|`, not `||` or `matches!`.
+fn holds_byte(text: &str, test: impl Fn(u8) -> bool) -> bool {
+    text.bytes()
+        .fold(0, |found, byte| found | u8::from(test(byte)))
+        != 0
 }

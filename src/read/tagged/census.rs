@@ -46,11 +46,11 @@ impl<'a> Entry<'a> {
         self.label.contains(char::is_alphanumeric)
     }
 
-    /// Whether this is a noun, adjective or verb whose label is not an English word too.
+    /// Whether this is a noun, adjective or verb whose label is not a common word or suffix too.
     fn is_content(&self) -> bool {
         let mut tags = self.in_sets.iter().flatten();
         tags.any(|tag| match tag.class() {
-            Class::Noun | Class::Adjective => self.label != "od" && self.label != "nr",
+            Class::Noun | Class::Adjective => !matches!(self.label, "od" | "OD" | "nr" | "NR"),
             Class::Verb => self.label.starts_with(['V', 'v']),
             _ => false,
         })
@@ -90,7 +90,7 @@ impl Census<'_> {
             || any(|entry| entry.mapped.is_some_and(|tag| tag != Tag::Other))
             || any(|entry| entry.is_content())
             || (any(|entry| entry.label == "." || entry.label == "PUNCT")
-                && any(|entry| entry.is_known() && entry.is_for_words()))
+                && any(|entry| entry.is_known() && looks_like_tag(entry.label)))
     }
 
     /// The set that knows the most tokens. Penn wins a tie.
@@ -113,7 +113,7 @@ impl Census<'_> {
         let recurring =
             self.count(|entry| entry.count > 1 && entry.label.starts_with(char::is_alphabetic));
         match unknown.first() {
-            Some(first) if tag_like.max(recurring) * 4 >= tokens * 3 => {
+            Some(first) if tokens > 1 && tag_like.max(recurring) * 4 >= tokens * 3 => {
                 unknown_tags(first.first_line, unknown, given)
             }
             _ => Error::NotTagged {
@@ -153,6 +153,10 @@ impl Census<'_> {
 
 /// The error that names the most frequent of `unknown`.
 pub(super) fn unknown_tags(line: usize, mut unknown: Vec<&Entry>, given: Option<TagSet>) -> Error {
+    // The error says that no set has them, which is not so for the `ADJ` of a French file.
+    if given.is_none() && unknown.iter().any(|entry| !entry.is_known()) {
+        unknown.retain(|entry| !entry.is_known());
+    }
     unknown.sort_by_key(|entry| Reverse(entry.count));
     let quote = |entry: &&Entry| format!("`{}`", excerpt(entry.label));
     let examples: Vec<_> = unknown.iter().take(6).map(quote).collect();
@@ -160,5 +164,84 @@ pub(super) fn unknown_tags(line: usize, mut unknown: Vec<&Entry>, given: Option<
         line,
         examples: examples.join(", "),
         expected: given.map_or("Penn, Brown, TreeTagger or Universal", TagSet::name),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::read::tests::*;
+    use crate::read::{Options, TagSet, read};
+
+    #[test]
+    fn untagged_text_is_refused_in_every_format() {
+        let texts = [
+            "Use 5 mg/ml and/or more, see https://example.org/a/in on 1/2/2020.",
+            "and/or his/her km/h",
+            "/usr/bin/cc\n/usr/bin/at\nsrc/.\n",
+            "created_at\nlogged_in\nbelongs_to\nto_do\n",
+            "REPLY_TO\nMAIL_CC\nAXIS_X\n",
+            "Gary\tIN\nBaltimore\tMD\n",
+            "id\tname\tmass\n1\tcell\t2.5\n2\twall\t3.5\n",
+            "fn main() {\n    let max_len = a / b; // in\n}\n",
+            "The tag NN marks nouns",
+            "A tagger writes cell/NN for a noun.",
+            "<doc><p>Cells grow.</p></doc>",
+            "# Results",
+            "cell",
+        ];
+        for text in texts {
+            for options in every_format() {
+                assert!(
+                    read(text.as_bytes(), &options).is_err(),
+                    "{text} {options:?}"
+                );
+            }
+        }
+        assert!(refusal("\nActivation of NF in cells").starts_with("line 2: this is not tagged"));
+    }
+
+    #[test]
+    fn a_foreign_tag_set_is_named_and_refused() {
+        let texts = [
+            (
+                "The/AT0 cell/NN1 walls/NN2 grow/VVB in/PRP it/PNP ./PUN",
+                "`NN1`",
+            ),
+            ("The_AT thick_JJ cell_NN1 has_VHZ walls_NN2 ._.", "`NN2`"),
+            (
+                "Die/ART Wand/NN der/ART Zelle/NN wächst/VVFIN ./$.",
+                "`ART`",
+            ),
+            (
+                "La\tDET:ART\tle\nparoi\tNOM\tparoi\nfine\tADJ\tfin\n",
+                "`NOM`",
+            ),
+        ];
+        for (text, tag) in texts {
+            let error = refusal(text);
+            assert!(
+                error.contains(tag) && error.contains("--tag-map"),
+                "{error}"
+            );
+        }
+    }
+
+    #[test]
+    fn the_whole_file_overrules_its_head() {
+        let text = "cell/NN wall/NN\n".repeat(100) + "Golgi/NP grows/VVZ";
+        assert!(words(&text).ends_with("golgi/Noun grows/Verb"));
+    }
+
+    #[test]
+    fn a_given_tag_set_is_used_unless_it_is_plainly_wrong() {
+        let options = Options {
+            tag_set: Some(TagSet::Penn),
+            ..Options::default()
+        };
+        assert_eq!(
+            words_with("Golgi/NP body/NN", &options),
+            "golgi/Other body/Noun"
+        );
+        assert!(read(b"cell/NOUN wall/NOUN", &options).is_err());
     }
 }

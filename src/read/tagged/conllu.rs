@@ -279,3 +279,63 @@ impl<'a> Reader<'a, '_> {
             })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::read::tests::*;
+
+    /// CoNLL-U from rows of `ID FORM UPOS XPOS`, with a final `+` for `SpaceAfter=No`.
+    fn conllu(short: &str) -> String {
+        let expand = |line: &str| match line.split(' ').collect::<Vec<_>>()[..] {
+            [id, form, upos, xpos, ref glue @ ..] if id != "#" => {
+                let misc = if glue.is_empty() {
+                    "_"
+                } else {
+                    "SpaceAfter=No"
+                };
+                format!("{id}\t{form}\t_\t{upos}\t{xpos}\t_\t_\t_\t_\t{misc}\n")
+            }
+            _ => format!("{line}\n"),
+        };
+        short.split(';').map(expand).collect()
+    }
+
+    #[test]
+    fn multiword_tokens_are_quoted_as_written_and_empty_nodes_are_left_out() {
+        let text = conllu(
+            "1-2 du _ _;1 de ADP _;2 le DET _;2.1 x NOUN _;3-4 cell’s _ _ +;3 cell NOUN _;4 ’s PART _;5 . PUNCT _",
+        );
+        assert_eq!(words(&text), "de/Prep le/Other cell's/Adj ./Other");
+        assert_eq!(contents(&text).documents[0].passages[0].text, "du cell’s.");
+    }
+
+    #[test]
+    fn a_hyphen_joins_only_when_glued_on_both_sides() {
+        let text = conllu("1 a NOUN _ +;2 - PUNCT _ +;3 b VERB _ +;4 - _ HYPH;5 c NOUN _");
+        assert_eq!(words(&text), "a-b/Adj -/Other c/Noun");
+    }
+
+    #[test]
+    fn xpos_stands_in_for_a_missing_upos() {
+        let text = conllu("1 a ADJ NN;2 b _ NN;3 c J JJ;4 d _ _;1 e VBZ _");
+        assert_eq!(words(&text), "a/Adj b/Noun c/Adj d/Other | e/Verb");
+        assert_eq!(contents(&text).untagged, 1);
+    }
+
+    #[test]
+    fn newdoc_starts_a_document() {
+        let text = conllu(
+            "# newdoc id = a 1;# title = Cells;1 a NOUN _;;# newdoc id = empty;# newdoc;1 b NOUN _",
+        );
+        assert_eq!(names(&text), ["a 1: Cells", ": "]);
+    }
+
+    #[test]
+    fn a_broken_line_or_range_is_refused() {
+        assert!(refusal(&conllu("1 a NOUN _;2\tb")).starts_with("line 2: CoNLL-U has 10 columns"));
+        assert!(
+            refusal(&conllu("1-2 du _ _;1 de ADP _")).starts_with("line 1: the multiword token")
+        );
+        assert!(refusal(&conllu("1 a _ _;2 b _ _")).contains("not tagged"));
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::labels::Labels;
 use crate::read::documents::{Documents, MAX_SENTENCE_BYTES};
-use crate::read::{Error, numbered_lines};
+use crate::read::{Error, holds_byte, numbered_lines};
 use crate::text::Token;
 
 pub(super) fn read<'a>(
@@ -16,14 +16,16 @@ pub(super) fn read<'a>(
         if line.len() > MAX_SENTENCE_BYTES {
             return Err(Error::LongSentence { line: number });
         }
-        let has_escapes = line.contains('\\');
+        let is_plain = !holds_byte(line, |byte| {
+            (byte == b'\\') | (byte == b'\x0b') | (byte > 0x7f)
+        });
         let push = |written: &'a str| {
             let (mut form, label) = split(written, separator);
             let tag = match label {
                 Some(label) => labels.tag(number, written, label)?,
                 None => labels.no_tag(number, written)?,
             };
-            if has_escapes && form.contains("\\/") {
+            if !is_plain && form.contains("\\/") {
                 unescaped.clear();
                 unescaped.extend(form.split("\\/").flat_map(|part| ["/", part]).skip(1));
                 form = &unescaped;
@@ -31,7 +33,8 @@ pub(super) fn read<'a>(
             let label = label.unwrap_or_default();
             documents.push(number, Token { form, label, tag }, true)
         };
-        if is_plain(line) {
+        // Splitting by bytes is faster, but knows neither wide spaces nor the vertical tab.
+        if is_plain {
             line.split_ascii_whitespace().try_for_each(push)?;
         } else {
             line.split_whitespace().try_for_each(push)?;
@@ -40,11 +43,6 @@ pub(super) fn read<'a>(
         documents.end_sentence();
     }
     Ok(())
-}
-
-/// Whether the line can be split by bytes, which is faster and knows no vertical tab.
-fn is_plain(line: &str) -> bool {
-    line.is_ascii() && !line.contains('\x0b')
 }
 
 /// A token's form and label. The label is empty where the token ends with the separator.
@@ -59,5 +57,45 @@ pub(super) fn split(token: &str, separator: u8) -> (&str, Option<&str>) {
             }
             (form, label) => (form, Some(label)),
         },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::read::tests::*;
+
+    #[test]
+    fn tokens_are_split_at_white_space_and_then_at_their_last_separator() {
+        assert_eq!(
+            words("mg\\/ml/NN\u{a0}a/b/JJ //SYM\n\n\tgrows/VBZ"),
+            "mg/ml/Noun a/b/Adj //Other | grows/Verb"
+        );
+        assert_eq!(
+            words("max_len_NN of_IN I\\/O_NN __SYM"),
+            "max_len/Noun of/Prep i/o/Noun _/Other"
+        );
+    }
+
+    #[test]
+    fn possessives_and_hyphens_join_by_their_tags() {
+        assert_eq!(
+            words("cell/NN 's/POS two/CD -/HYPH tiered/VBN -/: wall/NN"),
+            "cell's/Adj two-tiered/Adj -/Other wall/Noun"
+        );
+    }
+
+    #[test]
+    fn only_a_token_without_a_separator_is_counted_as_untagged() {
+        let text = "the/DT G + C-rich/JJ gamma/ region/NN";
+        assert_eq!(
+            words(text),
+            "the/Other g/Other +/Other c-rich/Adj gamma/Other region/Noun"
+        );
+        assert_eq!(contents(text).untagged, 2);
+    }
+
+    #[test]
+    fn a_token_with_a_lemma_inside_is_refused() {
+        assert!(refusal("cells/cell/NNS grow/grow/VBP").contains("three or more parts"));
     }
 }

@@ -170,3 +170,29 @@ impl<'a> Labels<'a> {
         Ok(meaning)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::read::tests::*;
+
+    #[test]
+    fn the_line_where_tagging_breaks_off_is_named() {
+        let tagged = "The/DT cell/NN wall/NN grows/VBZ ./.\n".repeat(200);
+        let endings = [
+            "It stops here.",
+            "It/PRP goes on and/or off without any more tags",
+            "one\nword\na\nline\nfrom\nhere\n",
+            "a/b c/d e/f g/h i/j k/l",
+            "Die/ART sehr/ADV dicke/ADJA wächst/VVFIN im/APPRART All/NE",
+        ];
+        for ending in endings {
+            let error = refusal(&format!("{tagged}{ending}"));
+            assert!(error.starts_with("line 201: "), "{error}");
+        }
+        let error = refusal(&format!("An untagged title\n{tagged}"));
+        assert!(
+            error.starts_with("line 1: the tags stop at `An`"),
+            "{error}"
+        );
+    }
+}

@@ -12,7 +12,8 @@ use crate::read::documents::MAX_SENTENCE_BYTES;
 use crate::read::{Error, Format, Options, numbered_lines};
 
 const SAMPLE_TOKENS: usize = 100;
-const MAX_TAG_COLUMN: usize = 8;
+/// Labels are looked for in this many columns of a vertical file.
+const MAX_COLUMNS: usize = 9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Layout {
@@ -22,11 +23,24 @@ pub(super) enum Layout {
     Vertical(Columns),
 }
 
-/// A token's form and label.
+/// What the head of a file says about it.
+pub(super) struct Guess {
+    pub layout: Layout,
+    pub tag_set: Option<TagSet>,
+    /// How much its labels are like tags, from 0 to 1.
+    score: f64,
+}
+
+impl Guess {
+    pub(super) fn looks_tagged(&self) -> bool {
+        self.layout == Layout::Conllu || self.score > 0.5
+    }
+}
+
+/// Tokens as their forms and labels.
 type Sample<'a> = Vec<(&'a str, Option<&'a str>)>;
 
-/// The layout of `text`, and the tag set that its head suggests.
-pub(super) fn recognise(text: &str, options: &Options) -> Result<(Layout, Option<TagSet>), Error> {
+pub(super) fn recognise(text: &str, options: &Options) -> Result<Guess, Error> {
     let mut head = Vec::new();
     let mut first_line = None;
     for (number, line) in numbered_lines(text) {
@@ -41,45 +55,58 @@ pub(super) fn recognise(text: &str, options: &Options) -> Result<(Layout, Option
             }
         }
     }
-    let mut best = (f64::MIN, Layout::Conllu, Sample::new(), None);
+    let mut best = Guess {
+        layout: Layout::Conllu,
+        tag_set: None,
+        score: f64::MIN,
+    };
+    let mut best_sample = Sample::new();
     for layout in candidates(&head, options.format) {
         let sample = sample(&head, layout);
-        let (score, guess) = assess(&sample, options)?;
-        if score > best.0 {
-            best = (score, layout, sample, guess);
+        let guess = assess(layout, &sample, options)?;
+        if guess.score > best.score {
+            (best, best_sample) = (guess, sample);
         }
-        if score > 0.9 {
+        if best.score > 0.9 {
             break;
         }
     }
-    let (score, layout, sample, guess) = best;
-    if score > 0.5 {
-        check_forms(first_line.unwrap_or(1), layout, &sample)?;
+    if best.looks_tagged() {
+        check_forms(first_line.unwrap_or(1), best.layout, &best_sample)?;
     }
-    Ok((layout, options.tag_set.or(guess)))
+    Ok(best)
 }
 
-/// `#` is a token too, but then a label follows it directly or after a tab.
+/// `#` is a token too, but then its label follows after a separator.
 pub(super) fn is_comment(line: &str) -> bool {
-    line.starts_with('#') && !line[1..].starts_with(['/', '_']) && !line.trim_end().contains('\t')
+    (line.starts_with("# ") || line.starts_with("##")) && !line.trim_end().contains('\t')
+}
+
+/// The number of columns, if the lines are a table with spaces for tabs. One line is no table.
+fn spaced_width(head: &[&str]) -> Option<usize> {
+    if head.iter().any(|line| line.trim().contains('\t')) {
+        return None;
+    }
+    let widths = head
+        .iter()
+        .map(|line| line.split_whitespace().take(MAX_COLUMNS + 1).count());
+    let mut widths = widths.peekable();
+    let width = *widths.peek()?;
+    let rows = widths.filter(|&other| other == width).count();
+    (width <= MAX_COLUMNS && rows > 1 && rows * 10 >= head.len() * 9).then_some(width)
 }
 
 fn candidates(head: &[&str], format: Option<Format>) -> Vec<Layout> {
     let most =
         |test: fn(&str) -> bool| head.iter().filter(|line| test(line)).count() * 2 > head.len();
-    let spaced_width = match head.first() {
-        Some(line) if !head.iter().any(|line| line.trim().contains('\t')) => {
-            Some(line.split_whitespace().count())
-        }
-        _ => None,
-    };
+    let spaced_width = spaced_width(head);
     let vertical = |label| {
         Layout::Vertical(Columns {
             label,
             spaced_width,
         })
     };
-    let any_vertical = (1..=MAX_TAG_COLUMN).map(vertical);
+    let any_vertical = (1..MAX_COLUMNS).map(vertical);
     let [slash, underscore] = [b'/', b'_'].map(Layout::Inline);
     match format {
         Some(Format::Slash) => vec![slash],
@@ -113,8 +140,7 @@ fn sample<'a>(head: &[&'a str], layout: Layout) -> Sample<'a> {
     }
 }
 
-/// How much the labels are like tags, from 0 to 1, and the tag set to try first.
-fn assess<'a>(sample: &Sample<'a>, options: &'a Options) -> Result<(f64, Option<TagSet>), Error> {
+fn assess<'a>(layout: Layout, sample: &Sample<'a>, options: &'a Options) -> Result<Guess, Error> {
     let mut labels = Labels::new(None, options.tag_map.as_ref());
     for &(form, label) in sample {
         if let Some(label) = label {
@@ -131,10 +157,12 @@ fn assess<'a>(sample: &Sample<'a>, options: &'a Options) -> Result<(f64, Option<
     let total: f64 = entries
         .map(|entry| weight(entry) * entry.count as f64)
         .sum();
-    let guess = census
-        .tag_set(options.tag_set)
-        .unwrap_or(Some(TagSet::Penn));
-    Ok((total / sample.len().max(1) as f64, guess))
+    let otherwise = options.tag_set.or(Some(TagSet::Penn));
+    Ok(Guess {
+        layout,
+        tag_set: census.tag_set(options.tag_set).unwrap_or(otherwise),
+        score: total / sample.len().max(1) as f64,
+    })
 }
 
 /// Refuses near relatives of our formats, whose tags would be found and whose words misread.
@@ -154,16 +182,16 @@ fn check_forms(line: usize, layout: Layout, sample: &Sample) -> Result<(), Error
                 remedy,
             ))
         }
-        Layout::Vertical(Columns { label: 2.., .. })
-            if nearly_all(&|form| form.parse::<u64>().is_ok()) =>
-        {
+        Layout::Vertical(Columns { label: 2.., .. }) if nearly_all(&is_annotation) => {
             let remedy = "put the words first, or give all ten columns of CoNLL-U";
-            Err(Error::syntax(
-                line,
-                "the first column holds numbers",
-                remedy,
-            ))
+            Err(Error::syntax(line, "the first column is not words", remedy))
         }
         _ => Ok(()),
     }
+}
+
+/// A token's number, or a chunker's or entity tagger's mark.
+fn is_annotation(cell: &str) -> bool {
+    cell.starts_with(|c: char| c.is_ascii_digit()) && !cell.contains(char::is_alphabetic)
+        || matches!(cell.as_bytes(), [b'O'] | [b'B' | b'I', b'-', ..])
 }

@@ -18,32 +18,28 @@ mod tag_set;
 mod vertical;
 
 use self::labels::Labels;
-use self::layout::Layout;
+use self::layout::{Guess, Layout};
 pub(crate) use self::tag_map::TagMap;
 pub(crate) use self::tag_set::TagSet;
 use super::documents::Documents;
 use super::{Contents, Error, Options};
 
 pub(super) fn read(text: &str, options: &Options) -> Result<Contents, Error> {
-    let (layout, guess) = layout::recognise(text, options)?;
-    let (mut contents, tag_set) = pass(text, layout, guess, options)?;
-    if tag_set != guess {
-        drop(contents);
-        (contents, _) = pass(text, layout, tag_set, options)?;
+    let mut guess = layout::recognise(text, options)?;
+    let (contents, tag_set) = pass(text, &guess, options)?;
+    if tag_set == guess.tag_set {
+        return Ok(contents);
     }
-    Ok(contents)
+    drop(contents);
+    guess.tag_set = tag_set;
+    pass(text, &guess, options).map(|(contents, _)| contents)
 }
 
-/// Reads the file as if it were in `assumed`, and returns the tag set that it is really in.
-fn pass(
-    text: &str,
-    layout: Layout,
-    assumed: Option<TagSet>,
-    options: &Options,
-) -> Result<(Contents, Option<TagSet>), Error> {
-    let mut labels = Labels::new(assumed, options.tag_map.as_ref());
+/// Reads the file as guessed, and returns the tag set that it is really in.
+fn pass(text: &str, guess: &Guess, options: &Options) -> Result<(Contents, Option<TagSet>), Error> {
+    let mut labels = Labels::new(guess.tag_set, options.tag_map.as_ref());
     let mut documents = Documents::default();
-    let outcome = match layout {
+    let outcome = match guess.layout {
         Layout::Inline(separator) => inline::read(text, separator, &mut labels, &mut documents),
         Layout::Conllu => conllu::read(text, &mut labels, &mut documents),
         Layout::Vertical(columns) => vertical::read(text, columns, &mut labels, &mut documents),
@@ -52,14 +48,14 @@ fn pass(
     match outcome {
         // The rules of a format say nothing useful about a file that was never in it.
         Err(Error::TagsStop { .. } | Error::Syntax { .. })
-            if layout != Layout::Conllu && !census.shows_tagging() =>
+            if !guess.looks_tagged() && !census.shows_tagging() =>
         {
             return Err(census.refusal(options.tag_set));
         }
         outcome => outcome?,
     }
     let tag_set = census.tag_set(options.tag_set)?;
-    if tag_set == assumed {
+    if tag_set == guess.tag_set {
         labels.check_strays()?;
     }
     let contents = Contents {

@@ -90,6 +90,7 @@ impl TagMap {
     }
 
     /// The tag itself goes first, then the first of its alternatives, then the longest wildcard.
+    /// Some tag sets tell tags apart by case, so case is ignored only as a last resort.
     pub(super) fn look_up(&self, label: &str) -> Option<Tag> {
         let wildcard = || {
             let matching = self.0.iter().filter(|(key, _)| {
@@ -104,7 +105,15 @@ impl TagMap {
             .0
             .get(label)
             .or_else(|| self.0.get(first_alternative(label)));
-        exact.or_else(wildcard).map(|class| class.tag())
+        let any_case = || {
+            self.0
+                .iter()
+                .find_map(|(key, class)| key.eq_ignore_ascii_case(label).then_some(class))
+        };
+        exact
+            .or_else(wildcard)
+            .or_else(any_case)
+            .map(|class| class.tag())
     }
 }
 
@@ -171,4 +180,67 @@ fn tag(before: &str) -> Option<&str> {
     let is_list = quoted.is_none() && tag.len() > 2 && tag.contains([',', ';']);
     let tag = quoted.unwrap_or(tag).trim();
     (!tag.is_empty() && !is_list && !tag.contains(char::is_whitespace)).then_some(tag)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::TagMap;
+    use crate::read::tests::words_with;
+    use crate::read::{Options, read};
+
+    fn with_map(map: &str) -> Options {
+        Options {
+            tag_map: Some(TagMap::parse(map).unwrap()),
+            ..Options::default()
+        }
+    }
+
+    #[test]
+    fn a_map_is_read_however_it_is_typed() {
+        let expected = TagMap::parse("NOM noun\nVER:pres verb").unwrap();
+        let maps = [
+            "\u{feff}Tag\tClass\r\nNOM\tNOUN\r\nVER:pres\tVerb\tpresent tense\r\n",
+            "sep=;\n\"NOM\";\"noun\";\n;;\nVER:pres;verb;",
+            "# French\n  NOM = noun # common\n\nVER:pres=verb",
+            "NOM, nouns\rVER:pres,verb",
+            "NOM: N\nVER:pres -> verb",
+        ];
+        for map in maps {
+            assert_eq!(TagMap::parse(map).unwrap(), expected, "{map}");
+        }
+        let punctuation = TagMap::parse("$,\tother\n,,other\n\";\",other").unwrap();
+        assert!(punctuation.0.keys().eq(["$,", ",", ";"]));
+    }
+
+    #[test]
+    fn a_mistake_is_placed_by_line() {
+        for (map, line) in [
+            ("NOM nuon", 1),
+            ("A noun\nB", 2),
+            ("A,B,noun", 1),
+            ("A noun\n\nA verb", 3),
+            ("", 1),
+        ] {
+            let error = TagMap::parse(map).unwrap_err().to_string();
+            assert!(error.starts_with(&format!("line {line}: ")), "{error}");
+        }
+    }
+
+    #[test]
+    fn the_closest_entry_counts_and_foreign_tags_outside_the_map_are_other() {
+        let options = with_map("N* noun\nNU* other\nNUMO adj\nprp prep");
+        assert_eq!(
+            words_with("a/NOM b/NUM c/NUMO d/PRP e/KON f/ADJ g/VER", &options),
+            "a/Noun b/Other c/Adj d/Prep e/Other f/Other g/Other"
+        );
+        assert!(read(b"a/ART b/VVFIN", &options).is_err());
+    }
+
+    #[test]
+    fn other_tags_fall_back_on_the_built_in_set() {
+        assert_eq!(
+            words_with("in/FW vitro/FW assay/NN", &with_map("FW adj")),
+            "in/Adj vitro/Adj assay/Noun"
+        );
+    }
 }

@@ -177,3 +177,47 @@ fn early_universal(label: &str) -> Option<Tag> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::read::tests::*;
+
+    #[test]
+    fn penn_takes_the_first_alternative_and_makes_strays_other() {
+        assert_eq!(
+            classes("JJ|NN NNPS VBG IN TO MD NP nn . NN NN"),
+            "Adj Noun Verb Prep Other Other Other Other Other Noun Noun"
+        );
+        assert_eq!(classes("DT NNX NN"), "Other Noun Noun");
+    }
+
+    #[test]
+    fn brown_marks_are_set_aside_and_its_auxiliaries_are_verbs() {
+        assert_eq!(
+            classes("at nn-tl-hl fw-nns np$ pp$ nn+bez ppss+ber"),
+            "Other Noun Noun Adj Other Noun Other"
+        );
+        assert_eq!(
+            classes("bez* hvd do md* * in cs jjt ---hl"),
+            "Verb Verb Verb Other Other Prep Other Adj Other"
+        );
+        assert_eq!(classes("AT NP-TL BEZ ."), "Other Noun Verb Other");
+    }
+
+    #[test]
+    fn penn_in_lower_case_keeps_its_classes() {
+        assert_eq!(classes("dt nnp vbp prp"), "Other Noun Verb Other");
+    }
+
+    #[test]
+    fn treetagger_and_universal_are_recognised() {
+        assert_eq!(
+            classes("PP VVZ IN/that NPS VHP SENT"),
+            "Other Verb Prep Noun Verb Other"
+        );
+        assert_eq!(
+            classes("DET ADJ PROPN AUX ADP SCONJ"),
+            "Other Adj Noun Verb Prep Other"
+        );
+    }
+}

@@ -182,3 +182,52 @@ impl<'a> Reader<'a, '_> {
             .push(line, Token { form, ..token }, space_before)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::read::tests::*;
+
+    #[test]
+    fn the_labels_are_found_in_any_column() {
+        let texts = [
+            "cells\tNNS\nin\tIN\n",
+            "cells\tNNS\tcell\nin\tIN\tin\n",
+            "word\tlemma\tpos\ncells\tcell\tNNS\nin\tin\tIN\n",
+            "cells\tcell\tB-NP\tNOUN\nin\tin\tB-PP\tADP\n",
+            "cells NNS B-NP\nin IN B-PP\n",
+        ];
+        for text in texts {
+            assert_eq!(words(text), "cells/Noun in/Prep", "{text}");
+        }
+    }
+
+    #[test]
+    fn sentences_end_at_markup_or_else_at_sent_and_blank_lines() {
+        let text = "a\tNN\n.\tSENT\nb\tNN\n\nc\tNN\n<s>\n?\tSENT\n\n<hi>\nd\tNN\n</s><s>\ne\tNN";
+        assert_eq!(
+            words(text),
+            "a/Noun ./Other | b/Noun | c/Noun | ?/Other d/Noun | e/Noun"
+        );
+    }
+
+    #[test]
+    fn glue_closes_gaps_and_makes_a_hyphen_join() {
+        let text = "a\tNN\n<g/>\n-\t:\n<g/>\nb\tNN\n<g/>\n-\t:\nR&amp;D\tNN\n<\tSYM\t<unknown>";
+        assert_eq!(words(text), "a-b/Noun -/Other r&d/Noun </Other");
+        assert_eq!(contents(text).documents[0].passages[0].text, "a-b- R&D <");
+    }
+
+    #[test]
+    fn doc_and_text_name_their_documents() {
+        let text = "<?xml version=\"1.0\"?>\n<doc xid=\"x\" id='1'>\n<text title=\"a > b &#38; c\">\n\
+                a\tNN\n</text>\n</doc>\n<doc id=\"empty\"/>\n<text id=2>\nb\tNN\n</text>\nc\tNN";
+        assert_eq!(names(text), ["1: a > b & c", "2: ", ": "]);
+    }
+
+    #[test]
+    fn rows_that_would_be_misread_are_refused() {
+        assert!(refusal("a\tNN\nb\tNN\nThen prose.").starts_with("line 3: `Then prose.`"));
+        assert!(refusal("1\tcell\tNN\n2\twall\tNN").contains("first column"));
+        assert!(refusal("B-NP\tcell\tNN\nI-NP\twall\tNN").contains("first column"));
+    }
+}
