@@ -54,6 +54,18 @@ pub(crate) struct Options {
     pub encoding: Option<Encoding>,
 }
 
+impl Options {
+    /// These options, with `earlier` ones where none is given.
+    pub(crate) fn or(self, earlier: Self) -> Self {
+        Self {
+            format: self.format.or(earlier.format),
+            tag_set: self.tag_set.or(earlier.tag_set),
+            tag_map: self.tag_map.or(earlier.tag_map),
+            encoding: self.encoding.or(earlier.encoding),
+        }
+    }
+}
+
 #[derive(Debug, PartialEq)]
 pub(crate) struct Document {
     /// What the file calls it (`# newdoc id`, `<doc id>`), if anything.

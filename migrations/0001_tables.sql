@@ -1,0 +1,232 @@
+-- The tables. Librarians never see them: they use the views in the schema termbase.
+--
+-- Each table's comment ends with how it is laid out on Citus: "Reference table." or "Distributed
+-- by COLUMN." A distributed table has that column in every unique key and never updates it.
+
+CREATE TABLE termbase_data.corpus (
+    corpus_id bigserial PRIMARY KEY,
+    name text NOT NULL UNIQUE,
+    -- The settings chosen for this corpus. The others follow its preset.
+    choices jsonb NOT NULL,
+    latest_version_id bigint,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+COMMENT ON TABLE termbase_data.corpus IS 'A named collection of documents. Reference table.';
+
+CREATE TABLE termbase_data.source (
+    source_id bigserial PRIMARY KEY,
+    corpus_id bigint NOT NULL REFERENCES termbase_data.corpus,
+    machine text NOT NULL,
+    path text NOT NULL,
+    -- The first part of its documents' keys, which therefore survive a move of the source.
+    label text NOT NULL,
+    options jsonb NOT NULL,
+    -- False for a path that was loaded with --once.
+    remembered boolean NOT NULL,
+    added_at timestamptz NOT NULL DEFAULT now(),
+    UNIQUE (corpus_id, machine, path),
+    UNIQUE (corpus_id, label)
+);
+COMMENT ON TABLE termbase_data.source IS 'A file or folder that was ingested. Reference table.';
+
+CREATE TABLE termbase_data.file (
+    corpus_id bigint NOT NULL,
+    -- A hash of the machine and the canonical path.
+    file_id bigint NOT NULL,
+    source_id bigint NOT NULL REFERENCES termbase_data.source,
+    path text NOT NULL,
+    -- Given on first sight and never changed. Documents' keys are made from it.
+    name text NOT NULL,
+    -- A hash of the file's size, times and inode and of the options it was read with. While it is
+    -- the same, the file is not opened. NULL when the file was too new for its times to be trusted.
+    stamp bigint,
+    -- A hash of the bytes and the options. NULL when the file could not be opened.
+    digest bytea,
+    -- Why it could not be read. The documents of its last good reading stay.
+    problem text,
+    read_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (corpus_id, file_id)
+);
+COMMENT ON TABLE termbase_data.file IS 'A file as it was last seen. Distributed by file_id.';
+
+CREATE TABLE termbase_data.record (
+    corpus_id bigint NOT NULL,
+    file_id bigint NOT NULL,
+    position integer NOT NULL,
+    document_id bigint NOT NULL,
+    -- The document's key, if this is the copy that counts.
+    key text NOT NULL,
+    PRIMARY KEY (corpus_id, file_id, position)
+);
+COMMENT ON TABLE termbase_data.record IS
+    'Which file holds which document; several may hold one. Distributed by file_id.';
+
+CREATE TABLE termbase_data.document (
+    corpus_id bigint NOT NULL,
+    -- The first bits of digest. A document that changes is thus a new row.
+    document_id bigint NOT NULL,
+    digest bytea NOT NULL,
+    title text,
+    published date,
+    doi text,
+    pmid text,
+    tokens bigint NOT NULL,
+    -- What tagged it; NULL when it arrived tagged.
+    tagger text,
+    ingested_at timestamptz NOT NULL DEFAULT now(),
+    -- These three follow from the records. A document that no longer counts stays until the next
+    -- version is published, since the latest one quotes it.
+    counted boolean NOT NULL,
+    key text NOT NULL,
+    path text NOT NULL,
+    PRIMARY KEY (corpus_id, document_id)
+);
+COMMENT ON TABLE termbase_data.document IS
+    'One revision of a document. Distributed by document_id.';
+
+CREATE TABLE termbase_data.passage (
+    corpus_id bigint NOT NULL,
+    document_id bigint NOT NULL,
+    number integer NOT NULL,
+    -- Whole sentences, one a line.
+    text text NOT NULL,
+    -- Their tokens and tags, packed as src/text/passage.rs describes.
+    tokens bytea NOT NULL,
+    PRIMARY KEY (corpus_id, document_id, number)
+);
+COMMENT ON TABLE termbase_data.passage IS
+    'A piece of a document, never changed. Distributed by document_id.';
+
+CREATE TABLE termbase_data.version (
+    version_id bigserial PRIMARY KEY,
+    corpus_id bigint NOT NULL REFERENCES termbase_data.corpus,
+    -- NULL until it is published. No view shows the rows of an unpublished version.
+    number integer,
+    label text,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    release text NOT NULL,
+    settings jsonb NOT NULL,
+    -- Hashes of the documents, and of the verdicts that steered it, to tell when it is out of date.
+    documents_digest bytea NOT NULL,
+    verdicts_digest bytea NOT NULL,
+    documents integer NOT NULL,
+    tokens bigint NOT NULL,
+    candidates integer NOT NULL,
+    terms integer NOT NULL,
+    seed_terms integer NOT NULL,
+    has_detail boolean NOT NULL DEFAULT true,
+    UNIQUE (corpus_id, number),
+    UNIQUE (corpus_id, label)
+);
+COMMENT ON TABLE termbase_data.version IS 'One ranking of a corpus. Reference table.';
+
+CREATE TABLE termbase_data.term (
+    corpus_id bigint NOT NULL,
+    -- termbase.term_id(term)
+    term_id bigint NOT NULL,
+    first_version_id bigint NOT NULL,
+    term text NOT NULL,
+    PRIMARY KEY (corpus_id, term_id)
+);
+COMMENT ON TABLE termbase_data.term IS
+    'Every string that has been a term of a corpus. Distributed by term_id.';
+
+-- Wide columns come first, so that no space is lost to alignment.
+CREATE TABLE termbase_data.score (
+    version_id bigint NOT NULL,
+    term_id bigint NOT NULL,
+    score double precision NOT NULL,
+    c_value double precision NOT NULL,
+    nc_value double precision NOT NULL,
+    snc_value double precision NOT NULL,
+    context_factor double precision NOT NULL,
+    syntactic double precision NOT NULL,
+    semantic double precision NOT NULL,
+    terminological bigint NOT NULL,
+    frequency integer NOT NULL,
+    document_frequency integer NOT NULL,
+    nested_frequency integer NOT NULL,
+    containers integer NOT NULL,
+    rank integer NOT NULL,
+    frequency_rank integer NOT NULL,
+    c_rank integer NOT NULL,
+    nc_rank integer NOT NULL,
+    snc_rank integer NOT NULL,
+    words integer NOT NULL,
+    PRIMARY KEY (version_id, term_id)
+);
+COMMENT ON TABLE termbase_data.score IS 'A term''s scores in a version. Distributed by term_id.';
+
+-- Arrays that share a prefix are parallel. They name other terms by their text, since those terms'
+-- rows may lie on another shard.
+CREATE TABLE termbase_data.candidate (
+    version_id bigint NOT NULL,
+    term_id bigint NOT NULL,
+    c_value double precision NOT NULL,
+    frequency integer NOT NULL,
+    length integer NOT NULL,
+    kept boolean NOT NULL,
+    term text NOT NULL,
+    container_terms text[],
+    container_contributions integer[],
+    context_words text[],
+    context_frequencies integer[],
+    neighbour_terms text[],
+    neighbour_frequencies integer[],
+    neighbour_similarities double precision[],
+    occurrence_documents bigint[] NOT NULL,
+    -- The passage's number << 40 | the characters before the occurrence << 12 | its characters.
+    occurrence_places bigint[] NOT NULL,
+    PRIMARY KEY (version_id, term_id)
+);
+COMMENT ON TABLE termbase_data.candidate IS
+    'A candidate in a version, with its nesting, contexts and occurrences. Distributed by term_id.';
+
+CREATE TABLE termbase_data.context_word (
+    version_id bigint NOT NULL,
+    -- termbase.term_id(word): a word can be too long for an index.
+    term_id bigint NOT NULL,
+    weight double precision NOT NULL,
+    terms integer NOT NULL,
+    word text NOT NULL,
+    PRIMARY KEY (version_id, term_id)
+);
+COMMENT ON TABLE termbase_data.context_word IS
+    'A context word of non-zero weight in a version. Distributed by term_id.';
+
+-- Rows are only ever added. Each holds its term's text, so that it depends on no version.
+CREATE TABLE termbase_data.verdict (
+    corpus_id bigint NOT NULL REFERENCES termbase_data.corpus,
+    term_id bigint NOT NULL,
+    verdict_id bigserial,
+    term text NOT NULL,
+    -- NULL withdraws the reviewer's earlier verdict.
+    verdict text CHECK (verdict IN ('accepted', 'rejected', 'unsure')),
+    final boolean NOT NULL,
+    reviewer text NOT NULL CHECK (reviewer <> ''),
+    note text,
+    decided_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    PRIMARY KEY (corpus_id, term_id, verdict_id)
+);
+COMMENT ON TABLE termbase_data.verdict IS 'Every verdict ever given. Distributed by term_id.';
+
+-- The default compression, pglz, would take longer than all the rest of a load. Where the server
+-- was built without lz4, long values are stored as they are.
+DO $$
+DECLARE
+    wide record;
+BEGIN
+    FOR wide IN
+        SELECT attrelid::regclass AS relation, attname
+        FROM pg_attribute
+        WHERE attrelid IN ('termbase_data.passage'::regclass, 'termbase_data.candidate'::regclass)
+            AND attstorage = 'x'
+    LOOP
+        BEGIN
+            EXECUTE format('ALTER TABLE %s ALTER %I SET COMPRESSION lz4', wide.relation, wide.attname);
+        EXCEPTION WHEN feature_not_supported THEN
+            EXECUTE format('ALTER TABLE %s ALTER %I SET STORAGE EXTERNAL', wide.relation, wide.attname);
+        END;
+    END LOOP;
+END
+$$;

@@ -1,0 +1,362 @@
+-- The schema termbase: all that librarians use. Change a view with CREATE OR REPLACE and add
+-- columns at its end, so that users' grants and the views that they built on it survive.
+
+CREATE SCHEMA IF NOT EXISTS termbase;
+COMMENT ON SCHEMA termbase IS 'Corpora, their ranked terms and the verdicts on them.';
+
+-- Comments on views and their columns, given as name, comment, name, comment, ... The four columns
+-- that mean the same everywhere need not be listed.
+CREATE PROCEDURE termbase_data.describe(view text, description text, VARIADIC columns text[])
+LANGUAGE plpgsql AS $$
+DECLARE
+    comments jsonb := jsonb_object(ARRAY[
+        'corpus', 'The corpus''s name.',
+        'version', 'The version''s number, counted from 1 within its corpus.',
+        'term', 'The term, in lower case.',
+        'term_id', 'The term''s id, which follows from its text and never changes. Join on it together with corpus.'
+    ]) || jsonb_object(columns);
+    name text;
+BEGIN
+    EXECUTE format('COMMENT ON VIEW termbase.%I IS %L', view, description);
+    FOR name IN
+        SELECT attname FROM pg_attribute
+        WHERE attrelid = format('termbase.%I', view)::regclass AND comments ? attname
+    LOOP
+        EXECUTE format('COMMENT ON COLUMN termbase.%I.%I IS %L', view, name, comments ->> name);
+    END LOOP;
+END
+$$;
+
+CREATE FUNCTION termbase.term_id(term text) RETURNS bigint
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+RETURN ('x' || encode(substr(sha256(convert_to(term, 'UTF8')), 1, 8), 'hex'))::bit(64)::bigint
+    & 9223372036854775807;
+COMMENT ON FUNCTION termbase.term_id IS
+    'The term_id of a term, spelled as the views spell it: the first 63 bits of its SHA-256, after the sign.';
+
+CREATE FUNCTION termbase_data.normalise(typed text) RETURNS text
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+RETURN btrim(regexp_replace(translate(normalize(lower(typed), NFC), '’', ''''), '\s+', ' ', 'g'));
+
+-- Corpora and documents ---------------------------------------------------------------------------
+
+CREATE VIEW termbase.documents AS
+SELECT c.name AS corpus, d.key AS document, d.title, d.published, d.doi, d.pmid,
+    d.path AS source, d.tokens, d.ingested_at
+FROM termbase_data.document d
+JOIN termbase_data.corpus c USING (corpus_id)
+WHERE d.counted;
+CALL termbase_data.describe('documents', 'The documents that the next refresh will rank. Copies count once.',
+    'document', 'The document''s key, unique in its corpus. Editing its file does not change it.',
+    'title', 'Its title, if its file gives one.',
+    'published', 'Its date of publication, if its file gives one.',
+    'doi', 'Its DOI, if its file gives one.',
+    'pmid', 'Its PubMed id, if its file gives one.',
+    'source', 'The file that it was read from.',
+    'tokens', 'Its number of tokens, punctuation included.',
+    'ingested_at', 'When its present text was first loaded.');
+
+CREATE VIEW termbase.corpora AS
+SELECT c.name AS corpus, coalesce(d.documents, 0) AS documents, coalesce(d.tokens, 0) AS tokens,
+    v.number AS latest_version, v.terms, v.created_at AS refreshed_at, c.created_at
+FROM termbase_data.corpus c
+LEFT JOIN termbase_data.version v ON v.version_id = c.latest_version_id
+LEFT JOIN (
+    SELECT corpus_id, count(*) AS documents, sum(tokens)::bigint AS tokens
+    FROM termbase_data.document
+    WHERE counted
+    GROUP BY corpus_id
+) d ON d.corpus_id = c.corpus_id;
+CALL termbase_data.describe('corpora', 'A row per corpus.',
+    'documents', 'Its number of documents now, which may be ahead of the latest version.',
+    'tokens', 'The tokens in those documents.',
+    'latest_version', 'The number of its latest version; NULL before the first refresh.',
+    'terms', 'The number of terms in that version.',
+    'refreshed_at', 'When that version was published.',
+    'created_at', 'When the corpus was created.');
+
+CREATE VIEW termbase.sources AS
+SELECT c.name AS corpus, s.path AS source, s.machine, s.options,
+    coalesce(f.files, 0) AS files, coalesce(f.skipped, 0) AS skipped, s.added_at
+FROM termbase_data.source s
+JOIN termbase_data.corpus c USING (corpus_id)
+LEFT JOIN (
+    SELECT source_id, count(*) AS files, count(problem) AS skipped
+    FROM termbase_data.file
+    GROUP BY source_id
+) f USING (source_id)
+WHERE s.remembered;
+CALL termbase_data.describe('sources', 'The files and folders that each refresh reads again.',
+    'source', 'The file or folder.',
+    'machine', 'The machine that can read it.',
+    'options', 'The options that it is read with.',
+    'files', 'The files seen in it.',
+    'skipped', 'Those of them that could not be read; see skipped_files.',
+    'added_at', 'When it was first ingested.');
+
+CREATE VIEW termbase.skipped_files AS
+SELECT c.name AS corpus, f.path AS file, s.path AS source, f.problem AS reason,
+    f.read_at AS skipped_at
+FROM termbase_data.file f
+JOIN termbase_data.corpus c USING (corpus_id)
+JOIN termbase_data.source s USING (source_id)
+WHERE f.problem IS NOT NULL;
+CALL termbase_data.describe('skipped_files', 'Files that could not be read. The documents of an earlier good reading stay.',
+    'file', 'The file.',
+    'source', 'The source that it belongs to.',
+    'reason', 'What is wrong with it, with the line where there is one.',
+    'skipped_at', 'When it was last tried.');
+
+-- Verdicts ----------------------------------------------------------------------------------------
+
+CREATE VIEW termbase_data.standing_verdict AS
+SELECT *
+FROM (
+    SELECT DISTINCT ON (corpus_id, term_id, reviewer) *
+    FROM termbase_data.verdict
+    ORDER BY corpus_id, term_id, reviewer, verdict_id DESC
+) latest
+WHERE verdict IS NOT NULL;
+
+CREATE VIEW termbase_data.combined_verdict AS
+SELECT corpus_id, term_id, term,
+    CASE
+        WHEN final IS NOT NULL THEN final
+        WHEN accepted AND NOT rejected THEN 'accepted'
+        WHEN rejected AND NOT accepted THEN 'rejected'
+        ELSE 'unsure'
+    END AS verdict,
+    accepted AND rejected AND final IS NULL AS disputed,
+    decided_at
+FROM (
+    SELECT corpus_id, term_id, min(term) AS term, max(decided_at) AS decided_at,
+        bool_or(verdict = 'accepted') AS accepted,
+        bool_or(verdict = 'rejected') AS rejected,
+        (array_agg(verdict ORDER BY verdict_id DESC) FILTER (WHERE final))[1] AS final
+    FROM termbase_data.standing_verdict
+    GROUP BY corpus_id, term_id
+) standing;
+
+CREATE VIEW termbase.verdicts AS
+SELECT c.name AS corpus, v.term, v.term_id, v.verdict, v.disputed, v.decided_at
+FROM termbase_data.combined_verdict v
+JOIN termbase_data.corpus c USING (corpus_id);
+CALL termbase_data.describe('verdicts', 'A row per judged term, whether or not the latest version has it.',
+    'verdict', 'accepted, rejected or unsure: the latest final verdict, else what those who accepted or rejected agree on, else unsure.',
+    'disputed', 'Whether some accept it and some reject it, with no final verdict.',
+    'decided_at', 'When the latest of its standing verdicts was given.');
+
+CREATE VIEW termbase.reviewer_verdicts AS
+SELECT c.name AS corpus, v.term, v.term_id, v.verdict, v.reviewer, v.note, v.final, v.decided_at
+FROM termbase_data.standing_verdict v
+JOIN termbase_data.corpus c USING (corpus_id);
+
+CREATE VIEW termbase.verdict_history AS
+SELECT c.name AS corpus, v.term, v.term_id, v.verdict, v.reviewer, v.note, v.final, v.decided_at,
+    v.verdict_id
+FROM termbase_data.verdict v
+JOIN termbase_data.corpus c USING (corpus_id);
+
+DO $$
+DECLARE
+    columns text[] := ARRAY[
+        'verdict', 'accepted, rejected or unsure. In the history, NULL withdraws the reviewer''s earlier verdict.',
+        'reviewer', 'Who gave it.',
+        'note', 'Their note, if any.',
+        'final', 'Whether it was given as final, to settle a dispute.',
+        'decided_at', 'When it was given.',
+        'verdict_id', 'A number that rises with each verdict.'
+    ];
+BEGIN
+    CALL termbase_data.describe('reviewer_verdicts', 'Each reviewer''s standing verdict on each term.', VARIADIC columns);
+    CALL termbase_data.describe('verdict_history', 'Every verdict ever given or withdrawn.', VARIADIC columns);
+END
+$$;
+
+-- Versions and scores -----------------------------------------------------------------------------
+
+CREATE VIEW termbase_data.published AS
+SELECT c.corpus_id, c.name AS corpus, v.version_id, v.number AS version,
+    v.version_id = c.latest_version_id AS latest
+FROM termbase_data.version v
+JOIN termbase_data.corpus c USING (corpus_id)
+WHERE v.number IS NOT NULL;
+
+CREATE VIEW termbase.versions AS
+SELECT c.name AS corpus, v.number AS version, v.label, v.created_at, v.settings, v.release,
+    v.documents, v.tokens, v.candidates, v.terms, v.seed_terms, v.has_detail
+FROM termbase_data.version v
+JOIN termbase_data.corpus c USING (corpus_id)
+WHERE v.number IS NOT NULL;
+CALL termbase_data.describe('versions', 'A row per ranking. Its scores never change.',
+    'label', 'A name given to it, if any.',
+    'created_at', 'When it was published.',
+    'settings', 'Every setting that it was computed with, the stop-list included.',
+    'release', 'The release of termbase that computed it.',
+    'documents', 'The documents that it ranks.',
+    'tokens', 'The tokens in them.',
+    'candidates', 'Its number of candidates.',
+    'terms', 'The candidates that were kept.',
+    'seed_terms', 'n: the terms whose context words were weighted.',
+    'has_detail', 'Whether candidates, nesting, contexts, context_words and context_terms have its rows.');
+
+CREATE VIEW termbase.term_history AS
+SELECT p.corpus, p.version, t.term, s.term_id, s.words, s.frequency, s.document_frequency,
+    s.nested_frequency, s.containers, s.c_value, s.nc_value, s.snc_value, s.score, s.rank,
+    j.verdict, first.created_at AS first_seen_at,
+    s.context_factor, s.syntactic, s.terminological, s.semantic,
+    s.frequency_rank, s.c_rank, s.nc_rank, s.snc_rank
+FROM termbase_data.published p
+JOIN termbase_data.score s USING (version_id)
+JOIN termbase_data.term t ON (t.corpus_id, t.term_id) = (p.corpus_id, s.term_id)
+LEFT JOIN termbase_data.version first ON first.version_id = t.first_version_id
+LEFT JOIN termbase_data.combined_verdict j ON (j.corpus_id, j.term_id) = (p.corpus_id, s.term_id);
+
+CREATE VIEW termbase.terms AS
+SELECT h.*
+FROM termbase.term_history h
+JOIN termbase_data.published p USING (corpus, version)
+WHERE p.latest;
+
+DO $$
+DECLARE
+    columns text[] := ARRAY[
+        'words', 'Its number of words, prepositions included.',
+        'frequency', 'f(a): its occurrences, those inside longer terms included.',
+        'document_frequency', 'The documents that it occurs in.',
+        'nested_frequency', 't(a): its occurrences inside longer terms.',
+        'containers', 'c(a): the number of those longer terms.',
+        'c_value', 'log2|a| * (f(a) - t(a) / c(a)), where |a| leaves out listed prepositions.',
+        'nc_value', 'The C-value and the context factor, weighted 0.8 and 0.2 by default.',
+        'snc_value', 'nc_value + syntactic + semantic.',
+        'score', 'The preset''s own measure; for paper, the NC-value.',
+        'rank', 'Its place by score, from 1. Rejected terms keep their places.',
+        'verdict', 'Its verdict now, whatever the version: accepted, rejected, unsure or NULL.',
+        'first_seen_at', 'When the first version that has it was published.',
+        'context_factor', 'The sum over its context words of frequency * weight.',
+        'syntactic', 'The weights of the words just before and after its occurrences.',
+        'terminological', 'The sum over its context terms of frequency.',
+        'semantic', 'The sum over its context terms of frequency * similarity.',
+        'frequency_rank', 'Its place by frequency.',
+        'c_rank', 'Its place by C-value.',
+        'nc_rank', 'Its place by NC-value.',
+        'snc_rank', 'Its place by SNC-value.'
+    ];
+BEGIN
+    CALL termbase_data.describe('terms', 'The terms of each corpus''s latest version.', VARIADIC columns);
+    CALL termbase_data.describe('term_history', 'The terms of every kept version.', VARIADIC columns);
+END
+$$;
+
+-- The evidence behind the scores ------------------------------------------------------------------
+
+CREATE VIEW termbase.candidates AS
+SELECT p.corpus, p.version, a.term, a.term_id, a.frequency, a.c_value, a.kept, a.length
+FROM termbase_data.published p
+JOIN termbase_data.candidate a USING (version_id);
+CALL termbase_data.describe('candidates', 'The strings that passed the filter, the stop-list and the minimum frequency.',
+    'frequency', 'f(a): its occurrences.',
+    'c_value', 'Its C-value.',
+    'kept', 'Whether its C-value is above the threshold, which makes it a term.',
+    'length', '|a|: its words that are not listed prepositions, and at least 1.');
+
+CREATE VIEW termbase.nesting AS
+SELECT p.corpus, p.version, a.term, a.term_id, n.container,
+    termbase.term_id(n.container) AS container_id, n.contribution
+FROM termbase_data.published p
+JOIN termbase_data.candidate a USING (version_id),
+    unnest(a.container_terms, a.container_contributions) AS n (container, contribution);
+CALL termbase_data.describe('nesting', 'A row for each candidate and each longer term that holds it.',
+    'container', 'The longer term.',
+    'container_id', 'The longer term''s term_id.',
+    'contribution', 'The container''s occurrences outside still longer terms. They sum to nested_frequency.');
+
+CREATE VIEW termbase.contexts AS
+SELECT p.corpus, p.version, a.term, a.term_id, w.word, w.frequency
+FROM termbase_data.published p
+JOIN termbase_data.candidate a USING (version_id),
+    unnest(a.context_words, a.context_frequencies) AS w (word, frequency);
+CALL termbase_data.describe('contexts', 'The nouns, adjectives and verbs within the window around each term.',
+    'word', 'The context word. Its weight is in context_words; one that is not there weighs 0.',
+    'frequency', 'f_a(w): how often it stands beside this term.');
+
+CREATE VIEW termbase.context_words AS
+SELECT p.corpus, p.version, w.word, w.terms, w.weight
+FROM termbase_data.published p
+JOIN termbase_data.context_word w USING (version_id);
+CALL termbase_data.describe('context_words', 'The words that stand beside seed terms.',
+    'word', 'The context word.',
+    'terms', 't(w): the seed terms that it stands beside.',
+    'weight', 'terms / versions.seed_terms.');
+
+CREATE VIEW termbase.context_terms AS
+SELECT p.corpus, p.version, a.term, a.term_id, d.context_term,
+    termbase.term_id(d.context_term) AS context_term_id, d.frequency,
+    coalesce(d.similarity, 0) AS similarity
+FROM termbase_data.published p
+JOIN termbase_data.candidate a USING (version_id),
+    unnest(a.neighbour_terms, a.neighbour_frequencies, a.neighbour_similarities)
+        AS d (context_term, frequency, similarity);
+CALL termbase_data.describe('context_terms', 'The high-ranking terms within the term window around each term.',
+    'context_term', 'The nearby term.',
+    'context_term_id', 'The nearby term''s term_id.',
+    'frequency', 'f_a(d): how often the two occur near each other.',
+    'similarity', 'sim(a, d), from 0 to 1; 0 when no thesaurus has both.');
+
+CREATE VIEW termbase.term_documents AS
+SELECT p.corpus, a.term, a.term_id, d.key AS document, o.frequency
+FROM termbase_data.published p
+JOIN termbase_data.candidate a USING (version_id)
+CROSS JOIN LATERAL (
+    SELECT document_id, count(*)::integer AS frequency
+    FROM unnest(a.occurrence_documents) AS document_id
+    GROUP BY document_id
+) o
+JOIN termbase_data.document d ON (d.corpus_id, d.document_id) = (p.corpus_id, o.document_id)
+WHERE p.latest AND a.kept;
+CALL termbase_data.describe('term_documents', 'Which documents use which term, in the latest version.',
+    'document', 'The document''s key, as in documents.',
+    'frequency', 'The term''s occurrences in it.');
+
+CREATE FUNCTION termbase.concordance(corpus text, term text, max_rows integer DEFAULT NULL)
+RETURNS TABLE (
+    document text, title text, left_context text, occurrence text, right_context text, sentence text
+)
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+AS $$
+    WITH candidate AS (
+        -- The term as it was typed goes first, since lower() depends on the database's locale.
+        SELECT p.corpus_id, a.occurrence_documents, a.occurrence_places
+        FROM termbase_data.published p
+        JOIN termbase_data.candidate a USING (version_id)
+        WHERE p.corpus = $1 AND p.latest
+            AND a.term_id IN (termbase.term_id($2), termbase.term_id(termbase_data.normalise($2)))
+        ORDER BY a.term = $2 DESC
+        LIMIT 1
+    ), place AS (
+        -- A short list takes one occurrence from each document before a second from any.
+        SELECT corpus_id, o.document_id, (o.place >> 40)::integer AS number,
+            (o.place >> 12 & 268435455)::integer AS before, (o.place & 4095)::integer AS length
+        FROM candidate, unnest(occurrence_documents, occurrence_places) AS o (document_id, place)
+        ORDER BY row_number() OVER (PARTITION BY o.document_id ORDER BY o.place), o.document_id
+        LIMIT $3
+    )
+    SELECT d.key, d.title, q.l, q.m, q.r, q.l || q.m || q.r
+    FROM place
+    JOIN termbase_data.document d USING (corpus_id, document_id)
+    CROSS JOIN LATERAL (
+        -- OFFSET 0 keeps the planner from unpacking the passage once for each use.
+        SELECT split_part(left(piece, reach), E'\n', -1) AS l,
+            substr(piece, reach + 1, length) AS m,
+            split_part(substr(piece, reach + length + 1), E'\n', 1) AS r
+        FROM (
+            SELECT substr(s.text, before - 999, length + 2000) AS piece, least(before, 1000) AS reach
+            FROM termbase_data.passage s
+            WHERE (s.corpus_id, s.document_id, s.number) = (place.corpus_id, place.document_id, place.number)
+            OFFSET 0
+        ) near
+    ) q
+    ORDER BY d.key, number, before
+$$;
+COMMENT ON FUNCTION termbase.concordance IS
+    'Each occurrence of a candidate in the latest version, as it was written, with up to 1,000 characters of its sentence on each side. max_rows gives a sample that is spread over the documents.';

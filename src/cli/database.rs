@@ -1,0 +1,142 @@
+//! Which database a command uses, and the `db` commands.
+
+use std::env;
+use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use anyhow::{Context, Result, bail};
+use clap::Subcommand;
+
+use super::{App, Status};
+use crate::cluster::{self, Cluster};
+use crate::jobs::{Progress, Usage};
+use crate::store::{self, Server, Store, Upgrade};
+
+/// What to do when there is neither a URL nor a private cluster.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Missing {
+    Create,
+    /// A cron job that has lost its environment must not go on against a new, empty database.
+    Fail,
+}
+
+#[derive(Subcommand)]
+pub(super) enum DbCommand {
+    /// Print a URL that psql accepts, starting the private cluster if need be
+    Url,
+    /// Open psql on the database
+    Psql {
+        /// Passed on to psql
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Stop the private cluster; the next command starts it again
+    Stop,
+    /// Upgrade a shared database to this release
+    Migrate,
+}
+
+fn given_url(app: &App) -> Option<&str> {
+    let url = app.global.database_url.as_deref().map(str::trim);
+    url.filter(|url| !url.is_empty())
+}
+
+/// Starts this command again without `PGOPTIONS` when that is meant for another server. No URL
+/// can make sqlx ignore the variable, and unsetting it in a running process is not safe.
+pub(super) fn shed_foreign_options(app: &App) -> Result<()> {
+    if given_url(app).is_some() || env::var_os("PGOPTIONS").is_none() {
+        return Ok(());
+    }
+    let mut again = Command::new(env::current_exe()?);
+    Err(again
+        .args(env::args_os().skip(1))
+        .env_remove("PGOPTIONS")
+        .exec()
+        .into())
+}
+
+fn url(app: &App, missing: Missing) -> Result<String> {
+    if let Some(url) = given_url(app) {
+        return Ok(url.into());
+    }
+    let cluster = Cluster::locate()?;
+    if missing == Missing::Fail && !cluster.exists() {
+        bail!(
+            "there is no database in {}, and DATABASE_URL is not set; `termbase run PATH` creates \
+             one, or set TERMBASE_HOME or DATABASE_URL to where yours is",
+            cluster.home().display()
+        );
+    }
+    let start = || cluster.start(&|message| app.terminal.note(message));
+    Ok(tokio::task::block_in_place(start)?.url())
+}
+
+fn server(app: &App, missing: Missing) -> Result<Server> {
+    let url = url(app, missing)?;
+    Ok(Server::parse(match given_url(app) {
+        Some(_) => &url,
+        // The rest is for libpq alone.
+        None => url.split('#').next().unwrap_or_default(),
+    })?)
+}
+
+pub(super) async fn open(app: &App, missing: Missing) -> Result<Store> {
+    let upgrade = given_url(app).map_or(Upgrade::Apply, |_| Upgrade::Refuse);
+    Ok(Store::open(server(app, missing)?, upgrade).await?)
+}
+
+impl DbCommand {
+    pub(super) async fn run(self, app: &App) -> Result<Status> {
+        match self {
+            Self::Url => {
+                let url = url_for_psql(app).await?;
+                app.write(|out| writeln!(out, "{url}"))
+            }
+            Self::Psql { arguments } => {
+                let mut url = url_for_psql(app).await?;
+                let mut psql = Command::new(cluster::psql()?);
+                if given_url(app).is_some() {
+                    let password;
+                    (url, password) = Server::parse(&url)?.url_and_password();
+                    psql.envs(password.map(|password| ("PGPASSWORD", password)));
+                } else {
+                    psql.env_remove("PGSERVICE").env_remove("PGREQUIREAUTH");
+                }
+                Err(psql.arg("--dbname").arg(url).args(arguments).exec()).context("cannot run psql")
+            }
+            Self::Stop if given_url(app).is_some() => bail!(Usage(
+                "`db stop` stops only the private cluster; unset DATABASE_URL and leave out \
+                 --database-url to do that"
+                    .into()
+            )),
+            Self::Stop => {
+                app.terminal.note(match Cluster::locate()?.stop()? {
+                    true => "Stopped the private cluster.",
+                    false => "The private cluster was not running.",
+                });
+                Ok(Status::Done)
+            }
+            Self::Migrate => {
+                let store = Store::open(server(app, Missing::Create)?, Upgrade::Apply).await?;
+                app.terminal
+                    .note(&format!("The {} is up to date.", store.name()));
+                Ok(Status::Done)
+            }
+        }
+    }
+}
+
+/// The database's URL, once it is known to answer and, if it was empty, has our views.
+async fn url_for_psql(app: &App) -> Result<String> {
+    // A database of another release is still one that its owner may want to look into.
+    if let Err(error) = open(app, Missing::Create).await {
+        match error.downcast_ref() {
+            Some(store::Error::NewerRelease(_) | store::Error::NeedsMigration) => {
+                app.terminal.warn(&error.to_string());
+            }
+            _ => return Err(error),
+        }
+    }
+    url(app, Missing::Fail)
+}

@@ -1,0 +1,205 @@
+//! The `explain` command.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use clap::Args;
+
+use super::output::Output;
+use super::terminal::printable;
+use super::terms::VersionArg;
+use super::{App, Status};
+use crate::extract::Choices;
+use crate::jobs::count;
+use crate::jobs::explain::{Explanation, explain};
+use crate::store::{Listing, Scores, Version};
+
+/// The rows of each list that people are shown. Programs get them all.
+const SHOWN: usize = 8;
+
+#[derive(Args)]
+pub(super) struct ExplainArgs {
+    /// The term, in any letter case
+    #[arg(required = true, value_name = "TERM")]
+    words: Vec<String>,
+    #[command(flatten)]
+    version: VersionArg,
+    /// The number of example sentences
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    examples: u16,
+}
+
+impl ExplainArgs {
+    pub(super) async fn run(self, app: &App) -> Result<Status> {
+        let (mut store, corpus) = app.corpus().await?;
+        let version = self.version.find(&mut store, &corpus).await?;
+        let (term, examples) = (self.words.join(" "), self.examples.into());
+        let found = explain(
+            &mut store,
+            &corpus,
+            &version,
+            &term,
+            examples,
+            &app.terminal,
+        )
+        .await?;
+        if app.global.output == Output::Table {
+            return app.write(|out| {
+                Page {
+                    out,
+                    version: &version,
+                    found: &found,
+                }
+                .write()
+            });
+        }
+        let fields: Choices = serde_json::from_value(serde_json::to_value(found)?)?;
+        let (columns, row) = fields.into_iter().unzip();
+        app.print(
+            &Listing {
+                columns,
+                rows: vec![row],
+            },
+            &[],
+        )
+    }
+}
+
+/// An explanation as people read it.
+struct Page<'a> {
+    out: &'a mut dyn Write,
+    version: &'a Version,
+    found: &'a Explanation,
+}
+
+impl Page<'_> {
+    fn write(mut self) -> io::Result<()> {
+        let found = self.found;
+        let (term, place) = (
+            &found.term,
+            format!("{}, version {}", found.corpus, found.version),
+        );
+        match (&found.scores, &found.reason) {
+            (Some(scores), _) => self.line(format!(
+                "{term}: rank {} of {} in {place}, with a score of {:.4}",
+                scores.rank, self.version.terms, scores.score
+            ))?,
+            (_, reason) => self.line(format!(
+                "\"{term}\" is not a term in {place}: {}.",
+                reason.as_deref().unwrap_or_default()
+            ))?,
+        }
+        self.c_value()?;
+        if let Some(scores) = &found.scores {
+            self.nc_value(scores)?;
+            self.snc_value(scores)?;
+        }
+        self.verdicts()?;
+        if !found.examples.is_empty() {
+            self.heading("Examples".into())?;
+        }
+        for example in &found.examples {
+            let (left, right) = (&example.left_context, &example.right_context);
+            self.line(format!(
+                "  {left}«{}»{right} [{}]",
+                example.occurrence, example.document
+            ))?;
+        }
+        Ok(())
+    }
+
+    fn c_value(&mut self) -> io::Result<()> {
+        let found = self.found;
+        let (Some(f), Some(length), Some(t), Some(value)) = (
+            found.frequency,
+            found.length,
+            found.nested_frequency,
+            found.c_value,
+        ) else {
+            return Ok(());
+        };
+        let c = found.nesting.len();
+        self.heading(match c {
+            0 => format!("C-value = log2({length}) × {f} = {value:.4}"),
+            _ => format!("C-value = log2({length}) × ({f} − {t}/{c}) = {value:.4}"),
+        })?;
+        let spread = (found.scores.as_ref())
+            .map(|scores| format!(" in {}", count(scores.document_frequency, "document")));
+        let nested = match c {
+            0 => "never inside a longer term.".into(),
+            _ => format!("{t} of them inside {}:", count(c, "longer term")),
+        };
+        self.line(format!(
+            "  It occurs {}{}, {nested}",
+            count(f, "time"),
+            spread.unwrap_or_default()
+        ))?;
+        self.list(&found.nesting, |row| {
+            format!("{:>6}  {}", row.contribution, row.container)
+        })
+    }
+
+    fn nc_value(&mut self, scores: &Scores) -> io::Result<()> {
+        let (settings, found) = (&self.version.settings, self.found);
+        self.heading(format!(
+            "NC-value = {} × {:.4} + {} × {:.4} = {:.4}",
+            settings.c_weight,
+            found.c_value.unwrap_or_default(),
+            settings.context_weight,
+            scores.context_factor,
+            scores.nc_value
+        ))?;
+        if found.context_words.is_empty() {
+            return self.line("  No noun, adjective or verb stands beside it.".into());
+        }
+        self.line(format!(
+            "  Context words: frequency × weight, the share of the {} that they stand beside",
+            count(self.version.seed_terms, "seed term")
+        ))?;
+        self.list(&found.context_words, |row| {
+            format!("{:>6} × {:.4}  {}", row.frequency, row.weight, row.word)
+        })
+    }
+
+    fn snc_value(&mut self, scores: &Scores) -> io::Result<()> {
+        self.heading(format!(
+            "SNC-value = {:.4} + {:.4} (syntactic) + {:.4} (semantic) = {:.4}",
+            scores.nc_value, scores.syntactic, scores.semantic, scores.snc_value
+        ))
+    }
+
+    fn verdicts(&mut self) -> io::Result<()> {
+        if let Some(verdict) = &self.found.verdict {
+            self.heading(format!("Verdict: {verdict}"))?;
+        }
+        for given in &self.found.reviewer_verdicts {
+            let is_final = if given.r#final { " (final)" } else { "" };
+            let note = given.note.as_ref().map(|note| format!(": {note}"));
+            let note = note.unwrap_or_default();
+            self.line(format!(
+                "  {}{is_final} by {}{note}",
+                given.verdict, given.reviewer
+            ))?;
+        }
+        Ok(())
+    }
+
+    fn list<T>(&mut self, rows: &[T], line: impl Fn(&T) -> String) -> io::Result<()> {
+        rows.iter()
+            .take(SHOWN)
+            .try_for_each(|row| self.line(line(row)))?;
+        match rows.len().saturating_sub(SHOWN) {
+            0 => Ok(()),
+            more => self.line(format!("     …  and {more} more")),
+        }
+    }
+
+    fn heading(&mut self, text: String) -> io::Result<()> {
+        writeln!(self.out)?;
+        self.line(text)
+    }
+
+    fn line(&mut self, text: String) -> io::Result<()> {
+        writeln!(self.out, "{}", printable(&text))
+    }
+}

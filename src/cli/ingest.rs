@@ -1,0 +1,119 @@
+//! The `ingest` command, and the flags that it shares with `run`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::database::{self, Missing};
+use super::settings::read_list;
+use super::{App, Status};
+use crate::extract::Preset;
+use crate::jobs::ingest::{Report, Request, ingest};
+use crate::jobs::{Progress, count, lookup};
+use crate::read::{self, Encoding, Format, TagMap, TagSet};
+use crate::store::SourceOptions;
+
+#[derive(Args)]
+pub(super) struct IngestArgs {
+    /// Files and folders of tagged text
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The files' format [default: recognised for each file]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// The files' tag set [default: recognised for each file]
+    #[arg(long, value_name = "SET", ignore_case = true)]
+    tag_set: Option<TagSet>,
+    /// A file of "TAG class" lines, for another tag set; it is copied into the database
+    #[arg(long, value_name = "FILE")]
+    tag_map: Option<PathBuf>,
+    /// The files' encoding, such as windows-1252 [default: UTF-8]
+    #[arg(long)]
+    encoding: Option<Encoding>,
+    /// Leave out the files and folders whose name or path matches; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// Drop the documents of files that have vanished, now and at every refresh
+    #[arg(long)]
+    prune: bool,
+    /// Do not remember these paths: no refresh will read them again
+    #[arg(long)]
+    once: bool,
+    /// Forget the options that these paths were given before
+    #[arg(long)]
+    reset_options: bool,
+}
+
+impl IngestArgs {
+    pub(super) fn request(&self) -> Result<Request> {
+        let tag_map = (self.tag_map.as_ref()).map(|path| read_list(path, "tag map", TagMap::parse));
+        let options = SourceOptions {
+            reading: read::Options {
+                format: self.format,
+                tag_set: self.tag_set,
+                tag_map: tag_map.transpose()?,
+                encoding: self.encoding,
+            },
+            exclude: self.exclude.clone(),
+            prune: self.prune,
+        };
+        Request::new(&self.paths, options, self.reset_options, !self.once)
+    }
+
+    pub(super) async fn run(self, app: &App) -> Result<Status> {
+        let request = self.request()?;
+        let mut store = database::open(app, Missing::Create).await?;
+        let name = match &app.global.corpus {
+            Some(name) => name.clone(),
+            None if store.corpora().await?.is_empty() => request.corpus_name()?,
+            None => lookup::corpus(&mut store, None).await?.name,
+        };
+        let corpus = store
+            .create_corpus(&name, &Preset::default().as_choices())
+            .await?;
+        let report = ingest(&mut store, &corpus, &request, &app.terminal).await?;
+        let status = tell(app, &name, &report);
+        if report.files > 0 {
+            app.terminal.note("`termbase refresh` ranks them.");
+        }
+        Ok(status)
+    }
+}
+
+/// Says what was read.
+pub(super) fn tell(app: &App, corpus: &str, report: &Report) -> Status {
+    let mut parts = Vec::new();
+    if report.files > 0 {
+        parts.push(format!(
+            "loaded {} ({}) from {}",
+            count(report.documents, "document"),
+            count(report.tokens, "token"),
+            count(report.files, "file")
+        ));
+    }
+    let copies = if report.files > 0 { report.copies } else { 0 };
+    for (number, noun, fate) in [
+        (copies, "duplicate", "not counted"),
+        (report.unchanged, "file", "unchanged"),
+        (report.pruned, "vanished file", "dropped"),
+        (report.passed_over, "hidden or special file", "passed over"),
+        (report.skipped, "path", "skipped"),
+    ] {
+        if number > 0 {
+            parts.push(format!("{} {fate}", count(number, noun)));
+        }
+    }
+    if report.untagged > 0 {
+        let untagged = count(report.untagged, "token");
+        (app.terminal).warn(&format!("{untagged} had no tag, and will be in no term"));
+    }
+    if !parts.is_empty() {
+        app.terminal
+            .note(&format!("{corpus}: {}.", parts.join("; ")));
+    }
+    match report.skipped {
+        0 => Status::Done,
+        _ => Status::Partial,
+    }
+}

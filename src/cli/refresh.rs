@@ -1,0 +1,185 @@
+//! The `run` and `refresh` commands.
+
+use anyhow::{Context, Result};
+use clap::Args;
+use serde_json::json;
+
+use super::database::{self, Missing};
+use super::ingest::{IngestArgs, tell};
+use super::settings::SettingsArgs;
+use super::terms::{self, Limit};
+use super::{App, Status};
+use crate::extract::{Choices, Preset, Settings};
+use crate::jobs::ingest::{Report, ingest};
+use crate::jobs::refresh::{self, Outcome};
+use crate::jobs::{Progress, Usage, count, lookup};
+use crate::store::{Corpus, Listing, Store, TermQuery};
+
+#[derive(Args)]
+pub(super) struct RunArgs {
+    #[command(flatten)]
+    ingest: IngestArgs,
+    #[command(flatten)]
+    limit: Limit,
+    #[command(flatten)]
+    settings: SettingsArgs,
+}
+
+#[derive(Args)]
+pub(super) struct RefreshArgs {
+    /// Publish a version even if nothing changed
+    #[arg(long)]
+    force: bool,
+    /// Rank the documents already loaded and print the best terms, but keep nothing
+    #[arg(long, conflicts_with = "force")]
+    dry_run: bool,
+    #[command(flatten)]
+    limit: Limit,
+    #[command(flatten)]
+    settings: SettingsArgs,
+}
+
+impl RunArgs {
+    pub(super) async fn run(self, app: &App) -> Result<Status> {
+        let (request, choices) = (self.ingest.request()?, self.settings.choices()?);
+        let name = app
+            .global
+            .corpus
+            .clone()
+            .map_or_else(|| request.corpus_name(), Ok)?;
+        let mut store = database::open(app, Missing::Create).await?;
+        // Wrong settings are found out before anything is created or loaded.
+        match store
+            .corpora()
+            .await?
+            .iter()
+            .find(|corpus| corpus.name == name)
+        {
+            Some(corpus) => refresh::settings(&mut store, corpus, &choices).await?,
+            None => Settings::resolve(&choices).map_err(|error| Usage(error.to_string()))?,
+        };
+        let corpus = store
+            .create_corpus(&name, &Preset::default().as_choices())
+            .await?;
+        let report = ingest(&mut store, &corpus, &request, &app.terminal).await?;
+        let loaded = tell(app, &name, &report);
+        let refreshed = refresh_one(app, &mut store, &corpus, &choices, false, &report).await?;
+        if let Some(version) = store.version(&corpus, None).await? {
+            let query = TermQuery::default();
+            terms::print(app, &mut store, &corpus, &version, query, &self.limit).await?;
+        }
+        Ok(loaded.max(refreshed))
+    }
+}
+
+impl RefreshArgs {
+    pub(super) async fn run(self, app: &App) -> Result<Status> {
+        let choices = self.settings.choices()?;
+        if self.dry_run {
+            return self.try_settings(app, &choices).await;
+        }
+        let nothing = Report::default();
+        if app.global.corpus.is_some() || !choices.is_empty() {
+            let (mut store, corpus) = app.corpus().await?;
+            return refresh_one(app, &mut store, &corpus, &choices, self.force, &nothing).await;
+        }
+        let mut worst = Status::Done;
+        for corpus in lookup::corpora(&mut app.store().await?).await? {
+            // Each has a connection of its own, since a failure may have taken the last one with it.
+            let done = async {
+                let mut store = app.store().await?;
+                refresh_one(app, &mut store, &corpus, &choices, self.force, &nothing).await
+            };
+            let done = done.await.with_context(|| corpus.name.clone());
+            worst = worst.max(done.unwrap_or_else(|error| app.fail(&error)));
+        }
+        Ok(worst)
+    }
+
+    async fn try_settings(&self, app: &App, choices: &Choices) -> Result<Status> {
+        let (mut store, corpus) = app.corpus().await?;
+        let (ranking, judgements) =
+            refresh::dry_run(&mut store, &corpus, choices, &app.terminal).await?;
+        app.terminal.note(&format!(
+            "{}: a refresh would find {} among {}. Nothing was kept.",
+            corpus.name,
+            count(ranking.terms.len(), "term"),
+            count(ranking.candidates.len(), "candidate")
+        ));
+        let mut terms: Vec<_> = (ranking.terms.iter())
+            .map(|term| (term, &ranking.candidates[term.candidate]))
+            .filter(|(_, candidate)| judgements.0.get(&candidate.text) != Some(&false))
+            .collect();
+        terms.sort_unstable_by_key(|(term, _)| term.ranks.score);
+        terms.truncate(self.limit.rows().unwrap_or(usize::MAX));
+        let rows = terms.into_iter().map(|(term, candidate)| {
+            vec![
+                json!(candidate.text),
+                json!(candidate.frequency()),
+                json!(candidate.c_value),
+                json!(term.context.nc_value),
+                json!(term.information.snc_value),
+                json!(term.score()),
+                json!(term.ranks.score),
+            ]
+        });
+        let columns = [
+            "term",
+            "frequency",
+            "c_value",
+            "nc_value",
+            "snc_value",
+            "score",
+            "rank",
+        ];
+        let listing = Listing {
+            columns: columns.map(String::from).into(),
+            rows: rows.collect(),
+        };
+        app.print(&listing, &["rank", "term", "score", "frequency", "c_value"])
+    }
+}
+
+async fn refresh_one(
+    app: &App,
+    store: &mut Store,
+    corpus: &Corpus,
+    choices: &Choices,
+    force: bool,
+    just_read: &Report,
+) -> Result<Status> {
+    let terminal = &app.terminal;
+    let (report, outcome) =
+        refresh::refresh(store, corpus, choices, force, just_read, terminal).await?;
+    let name = &corpus.name;
+    let status = tell(app, name, &report);
+    match outcome {
+        Outcome::Busy => terminal.note(&format!("{}.", refresh::busy(corpus))),
+        Outcome::Unchanged(version) => {
+            terminal.note(&format!(
+                "{name}: nothing changed; version {version} stands."
+            ));
+        }
+        Outcome::Published(summary) => {
+            terminal.note(&format!(
+                "{name}: published version {} with {}, from {}.",
+                summary.version,
+                count(summary.terms, "term"),
+                count(summary.documents, "document")
+            ));
+            if summary.documents == 0 {
+                terminal.warn(&format!(
+                    "\"{name}\" has no documents; add some with `termbase ingest`"
+                ));
+            } else if summary.candidates == 0 && summary.min_frequency > 1 {
+                terminal.warn(&format!(
+                    "no string passes the filter {}; in a small corpus, try --min-frequency 1",
+                    count(summary.min_frequency, "time")
+                ));
+            } else if summary.terms == 0 {
+                terminal.warn("there are no terms; check --filter, --stop-list and --threshold");
+            }
+        }
+    }
+    Ok(status)
+}

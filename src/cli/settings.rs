@@ -1,0 +1,234 @@
+//! The SETTINGS flags, and the `settings` command.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use clap::{Args, Subcommand};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::output::Output;
+use super::{App, Status};
+use crate::extract::{Choices, Filter, Preset, Settings, parse_stop_list};
+use crate::jobs::{Usage, count, lookup, refresh};
+use crate::read;
+use crate::store::Listing;
+use crate::text::normalise_word;
+
+/// The fields are named as those of [`Settings`] are.
+#[derive(Args, Serialize)]
+#[command(
+    next_help_heading = "Settings (they stay with the corpus)",
+    allow_negative_numbers = true
+)]
+pub(super) struct SettingsArgs {
+    /// The defaults of all the other settings
+    #[arg(long, ignore_case = true)]
+    preset: Option<Preset>,
+    /// noun, adj-noun, open, or a pattern over Noun, Adj, Verb, Prep and Other [paper: open]
+    #[arg(long)]
+    filter: Option<Filter>,
+    /// The prepositions that a term may hold, parted by commas, or none [paper: of]
+    #[arg(long, value_name = "WORDS", value_parser = prepositions)]
+    prepositions: Option<BTreeSet<String>>,
+    /// A file of words that no term may hold, or none; it is copied into the database
+    #[arg(long, value_name = "FILE|none")]
+    #[serde(skip)]
+    stop_list: Option<PathBuf>,
+    /// The fewest occurrences of a candidate [paper: 3]
+    #[arg(long, value_name = "N")]
+    min_frequency: Option<u32>,
+    /// The fewest words in a term [paper: 2]
+    #[arg(long, value_name = "N")]
+    min_words: Option<u32>,
+    /// The most words in a term [paper: 5]
+    #[arg(long, value_name = "N")]
+    max_words: Option<u32>,
+    /// A term's C-value is above this [paper: 0]
+    #[arg(long, value_name = "X", value_parser = finite)]
+    threshold: Option<f64>,
+    /// The words on each side of a term that are its context [paper: 1]
+    #[arg(long, value_name = "N")]
+    window: Option<u32>,
+    /// A context term has fewer words than this between it and the term [paper: 5]
+    #[arg(long, value_name = "N")]
+    term_window: Option<u32>,
+    /// The share of the C-value list that are seed terms [paper: 0.05]
+    #[arg(long, value_name = "X", value_parser = finite, hide_short_help = true)]
+    seed_share: Option<f64>,
+    /// The weight of the C-value in the NC-value [paper: 0.8]
+    #[arg(long, value_name = "X", value_parser = finite, hide_short_help = true)]
+    c_weight: Option<f64>,
+    /// The weight of the context factor in the NC-value [paper: 0.2]
+    #[arg(long, value_name = "X", value_parser = finite, hide_short_help = true)]
+    context_weight: Option<f64>,
+    /// The share of the NC-value list that are context terms [paper: a third]
+    #[arg(long, value_name = "X", value_parser = finite, hide_short_help = true)]
+    context_term_share: Option<f64>,
+    /// The weight of a verb as a boundary word [paper: 1.2]
+    #[arg(long, value_name = "X", value_parser = finite, hide_short_help = true)]
+    verb_weight: Option<f64>,
+    /// The weight of a preposition as a boundary word [paper: 1.1]
+    #[arg(long, value_name = "X", value_parser = finite, hide_short_help = true)]
+    preposition_weight: Option<f64>,
+    /// The weight of a noun as a boundary word [paper: 0.9]
+    #[arg(long, value_name = "X", value_parser = finite, hide_short_help = true)]
+    noun_weight: Option<f64>,
+    /// The weight of an adjective as a boundary word [paper: 0.7]
+    #[arg(long, value_name = "X", value_parser = finite, hide_short_help = true)]
+    adjective_weight: Option<f64>,
+}
+
+pub(super) fn finite(typed: &str) -> Result<f64, &'static str> {
+    let number = typed
+        .trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite());
+    number.ok_or("give a number, with a point for decimals")
+}
+
+fn prepositions(typed: &str) -> Result<BTreeSet<String>, std::convert::Infallible> {
+    let words = typed.split(|c: char| c == ',' || c == ';' || c.is_whitespace());
+    let mut words: BTreeSet<String> = words.map(normalise_word).collect();
+    words.retain(|word| !word.is_empty() && word != "none");
+    Ok(words)
+}
+
+/// A small UTF-8 file that a flag names, parsed.
+pub(super) fn read_list<T, E: Into<anyhow::Error>>(
+    path: &Path,
+    what: &str,
+    parse: impl FnOnce(&str) -> Result<T, E>,
+) -> Result<T> {
+    let parsed = || {
+        let bytes = read::load(path)?;
+        let text = read::decode(&bytes, None)
+            .ok()
+            .context("it is not UTF-8 text; save it as that")?;
+        parse(&text).map_err(Into::into)
+    };
+    parsed().with_context(|| format!("cannot read the {what} {}", path.display()))
+}
+
+impl SettingsArgs {
+    /// The settings that were given.
+    pub(super) fn choices(&self) -> Result<Choices> {
+        let mut choices: Choices = serde_json::from_value(serde_json::to_value(self)?)?;
+        choices.retain(|_, value| !value.is_null());
+        if let Some(path) = &self.stop_list {
+            let words = match path.as_os_str().eq_ignore_ascii_case("none") {
+                true => BTreeSet::new(),
+                false => read_list(path, "stop-list", parse_stop_list)?,
+            };
+            choices.insert("stop_list".into(), words.into_iter().collect());
+        }
+        Ok(choices)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct SettingsCommandArgs {
+    #[command(subcommand)]
+    change: Option<Change>,
+}
+
+#[derive(Subcommand)]
+enum Change {
+    /// Change settings; the next refresh uses them
+    Set(Box<SettingsArgs>),
+    /// Let settings follow the preset again
+    Reset {
+        #[arg(required = true, value_name = "SETTING")]
+        names: Vec<String>,
+    },
+}
+
+impl SettingsCommandArgs {
+    pub(super) async fn run(self, app: &App) -> Result<Status> {
+        let (mut store, corpus) = app.corpus().await?;
+        match self.change {
+            Some(Change::Set(args)) => {
+                let choices = args.choices()?;
+                if choices.is_empty() {
+                    bail!(Usage(
+                        "give a setting to change, such as --min-frequency 2".into()
+                    ));
+                }
+                refresh::settings(&mut store, &corpus, &choices).await?;
+                store.change_choices(&corpus, &choices, &[]).await?;
+            }
+            Some(Change::Reset { names }) => {
+                let mut choices = store.choices(&corpus).await?;
+                let (set, unset) = reset(&mut choices, &names)?;
+                Settings::resolve(&choices).map_err(|error| Usage(error.to_string()))?;
+                store.change_choices(&corpus, &set, &unset).await?;
+            }
+            None => {}
+        }
+        let choices = store.choices(&corpus).await?;
+        let listing = listing(&choices, app.global.output)?;
+        app.print(&listing, &["setting", "value", "from"])
+    }
+}
+
+/// Takes `names` out of `choices`, and returns what to set and what to unset in the database.
+fn reset(choices: &mut Choices, names: &[String]) -> Result<(Choices, Vec<String>), Usage> {
+    let known: Vec<String> = Preset::default()
+        .settings()
+        .by_name()
+        .keys()
+        .cloned()
+        .collect();
+    let mut unset = Vec::new();
+    for typed in names {
+        let name = typed.to_lowercase().replace('-', "_");
+        if !known.contains(&name) {
+            let suggestion = lookup::suggestion(&name, &known);
+            return Err(Usage(format!(
+                "there is no setting \"{typed}\"{suggestion}"
+            )));
+        }
+        choices.remove(&name);
+        unset.push(name);
+    }
+    // A corpus always names its preset, so that a new default changes no existing corpus.
+    let set = match choices.contains_key("preset") {
+        true => Choices::new(),
+        false => Preset::default().as_choices(),
+    };
+    Ok((set, unset))
+}
+
+fn listing(choices: &Choices, output: Output) -> Result<Listing> {
+    let row = |(name, value): (String, Value)| {
+        let value = match (&value, output) {
+            (Value::Array(words), Output::Table) if words.len() > 8 => {
+                count(words.len(), "word").into()
+            }
+            (Value::Array(words), Output::Table) if words.is_empty() => "none".into(),
+            (Value::Array(words), Output::Table) => {
+                Vec::from_iter(words.iter().filter_map(Value::as_str))
+                    .join(", ")
+                    .into()
+            }
+            (Value::Number(number), Output::Table) => number.to_string().into(),
+            _ => value,
+        };
+        let from = if choices.contains_key(&name) {
+            "corpus"
+        } else {
+            "preset"
+        };
+        vec![name.into(), value, from.into()]
+    };
+    Ok(Listing {
+        columns: ["setting", "value", "from"].map(String::from).into(),
+        rows: Settings::resolve(choices)?
+            .by_name()
+            .into_iter()
+            .map(row)
+            .collect(),
+    })
+}

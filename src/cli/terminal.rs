@@ -1,0 +1,84 @@
+//! Progress, notes and warnings, all on standard error. Bars show only on a terminal.
+
+use std::cell::RefCell;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::jobs::Progress;
+
+pub(super) struct Terminal {
+    quiet: bool,
+    bar: RefCell<ProgressBar>,
+}
+
+impl Terminal {
+    pub(super) fn new(quiet: bool) -> Self {
+        let bar = RefCell::new(ProgressBar::hidden());
+        Self { quiet, bar }
+    }
+
+    pub(super) fn note(&self, message: &str) {
+        if !self.quiet {
+            self.clear();
+            self.say("", message);
+        }
+    }
+
+    pub(super) fn error(&self, message: &str) {
+        self.clear();
+        self.say("error: ", message);
+    }
+
+    pub(super) fn clear(&self) {
+        self.bar.replace(ProgressBar::hidden()).finish_and_clear();
+    }
+
+    fn say(&self, prefix: &str, message: &str) {
+        let lines: Vec<String> = message.lines().map(printable).collect();
+        // With standard error closed there is nobody to tell.
+        let write = || _ = writeln!(io::stderr(), "{prefix}{}", lines.join("\n"));
+        self.bar.borrow().suspend(write);
+    }
+}
+
+impl Progress for Terminal {
+    fn stage(&self, name: &str, steps: Option<u64>) {
+        self.clear();
+        if self.quiet {
+            return;
+        }
+        let (bar, template) = match steps {
+            Some(steps) => (
+                ProgressBar::new(steps),
+                "{msg} {wide_bar} {percent:>3}% {eta:>4}",
+            ),
+            None => (ProgressBar::new_spinner(), "{msg} {spinner}"),
+        };
+        let style = ProgressStyle::with_template(template).expect("the templates are valid");
+        let bar = bar.with_style(style).with_message(name.to_owned());
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(100));
+        }
+        self.bar.replace(bar);
+    }
+
+    fn advance(&self, steps: u64) {
+        self.bar.borrow().inc(steps);
+    }
+
+    fn warn(&self, message: &str) {
+        self.say("warning: ", message);
+    }
+}
+
+/// Text from a document or a person, made unable to move the cursor or command the terminal.
+pub(super) fn printable(text: &str) -> String {
+    let harmless = |c: char| match c {
+        '\t' | '\n' | '\r' => ' ',
+        c if c.is_control() => char::REPLACEMENT_CHARACTER,
+        c => c,
+    };
+    text.chars().map(harmless).collect()
+}

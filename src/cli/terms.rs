@@ -1,0 +1,138 @@
+//! The `terms` command.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::settings::finite;
+use super::{App, Status};
+use crate::jobs::{count, lookup};
+use crate::store::{Corpus, Measure, Store, TermQuery, VerdictFilter, Version};
+use crate::text::normalise_term;
+
+const DEFAULT_ROWS: u32 = 20;
+
+#[derive(Args)]
+pub(super) struct Limit {
+    /// The number of terms to print [default: 20]
+    #[arg(long, value_name = "N")]
+    limit: Option<u32>,
+    /// Print every term
+    #[arg(long, conflicts_with = "limit")]
+    all: bool,
+}
+
+impl Limit {
+    pub(super) fn rows(&self) -> Option<usize> {
+        (!self.all).then_some(self.limit.unwrap_or(DEFAULT_ROWS) as usize)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct VersionArg {
+    /// A version's number or label, or a date (the last version by that day's end) [default: latest]
+    #[arg(long, value_name = "V")]
+    version: Option<String>,
+}
+
+impl VersionArg {
+    pub(super) async fn find(&self, store: &mut Store, corpus: &Corpus) -> Result<Version> {
+        lookup::version(store, corpus, self.version.as_deref()).await
+    }
+}
+
+#[derive(Args)]
+pub(super) struct TermsArgs {
+    #[command(flatten)]
+    version: VersionArg,
+    /// The measure to rank by
+    #[arg(
+        long,
+        value_name = "MEASURE",
+        ignore_case = true,
+        default_value = "score"
+    )]
+    by: Measure,
+    /// Only terms with at least this value of that measure
+    #[arg(long, value_name = "X", value_parser = finite, allow_negative_numbers = true)]
+    min_score: Option<f64>,
+    /// Only terms with one of these verdicts [default: all but the rejected]
+    #[arg(
+        long,
+        value_name = "VERDICT",
+        value_delimiter = ',',
+        ignore_case = true
+    )]
+    verdict: Vec<VerdictFilter>,
+    /// Only terms that hold this text, in any letter case
+    #[arg(long = "match", value_name = "TEXT")]
+    containing: Option<String>,
+    #[command(flatten)]
+    limit: Limit,
+}
+
+impl TermsArgs {
+    pub(super) async fn run(self, app: &App) -> Result<Status> {
+        let (mut store, corpus) = app.corpus().await?;
+        let version = self.version.find(&mut store, &corpus).await?;
+        let query = TermQuery {
+            by: self.by,
+            min_score: self.min_score,
+            verdicts: self.verdict,
+            containing: self.containing.as_deref().map(normalise_term),
+            limit: None,
+        };
+        print(app, &mut store, &corpus, &version, query, &self.limit).await
+    }
+}
+
+pub(super) async fn print(
+    app: &App,
+    store: &mut Store,
+    corpus: &Corpus,
+    version: &Version,
+    mut query: TermQuery,
+    limit: &Limit,
+) -> Result<Status> {
+    // One row more tells whether the list goes on.
+    query.limit = limit.rows().map(|rows| rows as i64 + 1);
+    let mut listing = store.list_terms(corpus, version, &query).await?;
+    let rows = limit.rows().unwrap_or(usize::MAX);
+    let cut_unasked = listing.rows.len() > rows && limit.limit.is_none();
+    listing.rows.truncate(rows);
+    let brief = match query.by {
+        Measure::Score => ["rank", "term", "score", "c_value", "frequency", "verdict"],
+        Measure::C => ["c_rank", "term", "c_value", "score", "frequency", "verdict"],
+        Measure::Nc => [
+            "nc_rank",
+            "term",
+            "nc_value",
+            "c_value",
+            "frequency",
+            "verdict",
+        ],
+        Measure::Snc => [
+            "snc_rank",
+            "term",
+            "snc_value",
+            "nc_value",
+            "frequency",
+            "verdict",
+        ],
+        Measure::Frequency => [
+            "frequency_rank",
+            "term",
+            "frequency",
+            "score",
+            "c_value",
+            "verdict",
+        ],
+    };
+    app.print(&listing, &brief)?;
+    if cut_unasked {
+        let shown = count(rows, "term");
+        (app.terminal).note(&format!(
+            "These are the first {shown}; --limit N or --all gives more."
+        ));
+    }
+    Ok(Status::Done)
+}

@@ -1,0 +1,115 @@
+//! The method: candidates, C-value, NC-value and SNC-value. No I/O happens here.
+//!
+//! An [`Indexer`] turns passages into a [`Corpus`] of interned words and filter matches, and
+//! [`rank`] scores it. Word ids depend on the order in which threads meet the words, so nothing
+//! that is summed or sorted may depend on them: candidates are ordered by their text, and sums are
+//! taken over integers or in that order.
+
+mod c_value;
+mod candidates;
+mod corpus;
+mod filter;
+mod nc_value;
+mod order;
+mod settings;
+mod sighting;
+mod snc_value;
+mod steering;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use candidates::{Candidate, Place};
+pub(crate) use corpus::{Corpus, Indexer, PassageKey};
+pub(crate) use filter::Filter;
+pub(crate) use nc_value::ContextWord;
+pub(crate) use order::Ranks;
+pub(crate) use settings::{Choices, Preset, Settings, parse_stop_list};
+pub(crate) use sighting::{Sighting, sightings};
+pub(crate) use steering::{Judgements, steering_verdicts};
+
+use nc_value::Context;
+use snc_value::Information;
+
+/// Everything that the method finds in a corpus.
+pub(crate) struct Ranking {
+    corpus: Corpus,
+    /// In the order of their UTF-8 bytes. Other parts refer to them by position.
+    pub candidates: Vec<Candidate>,
+    /// The candidates that were kept, in the same order.
+    pub terms: Vec<Term>,
+    /// The words of non-zero weight.
+    pub context_words: Vec<ContextWord>,
+    /// n, the number of seed terms.
+    pub seed_terms: usize,
+}
+
+/// The scores of a kept candidate.
+pub(crate) struct Term {
+    pub candidate: usize,
+    pub context: Context,
+    pub information: Information,
+    pub ranks: Ranks,
+}
+
+impl Term {
+    /// The preset's own measure.
+    pub(crate) fn score(&self) -> f64 {
+        self.context.nc_value
+    }
+}
+
+impl Ranking {
+    pub(crate) fn word(&self, id: u32) -> &str {
+        self.corpus.word(id)
+    }
+
+    /// Where a candidate occurs, by document and then in reading order.
+    pub(crate) fn places<'a>(&'a self, candidate: &'a Candidate) -> impl Iterator<Item = Place> {
+        candidate.places(&self.corpus)
+    }
+}
+
+pub(crate) fn rank(mut corpus: Corpus, settings: &Settings, judgements: &Judgements) -> Ranking {
+    let mut candidates = candidates::count(&mut corpus, settings.min_frequency);
+    c_value::score(&mut candidates, settings.threshold);
+    let kept: Vec<usize> = (0..candidates.len())
+        .filter(|&index| candidates[index].kept)
+        .collect();
+    let terms: Vec<&Candidate> = kept.iter().map(|&index| &candidates[index]).collect();
+
+    let by_c = order::ranks(terms.iter().map(|term| term.c_value));
+    let seeds = judgements.choose(&terms, &by_c, settings.seed_share);
+    let (contexts, context_words) = nc_value::score(&corpus, &terms, &seeds, settings);
+
+    let by_nc = order::ranks(contexts.iter().map(|context| context.nc_value));
+    let chosen = judgements.choose(&terms, &by_nc, settings.context_term_share);
+    let mut is_context_term = vec![false; candidates.len()];
+    for (&index, chosen) in kept.iter().zip(chosen) {
+        is_context_term[index] = chosen;
+    }
+    let informations = snc_value::score(&corpus, &terms, &contexts, &is_context_term, settings);
+
+    let by_snc = order::ranks(informations.iter().map(|parts| parts.snc_value));
+    let by_frequency = order::ranks(terms.iter().map(|term| f64::from(term.frequency())));
+    let terms = (contexts.into_iter().zip(informations).enumerate())
+        .map(|(index, (context, information))| Term {
+            candidate: kept[index],
+            context,
+            information,
+            ranks: Ranks {
+                score: by_nc[index],
+                frequency: by_frequency[index],
+                c: by_c[index],
+                nc: by_nc[index],
+                snc: by_snc[index],
+            },
+        })
+        .collect();
+    Ranking {
+        corpus,
+        candidates,
+        terms,
+        context_words,
+        seed_terms: seeds.iter().filter(|&&seed| seed).count(),
+    }
+}

@@ -1,0 +1,212 @@
+//! The constants of the method, and how a corpus's own choices change them.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Filter;
+use crate::text::normalise_word;
+
+/// The settings that a corpus has chosen for itself, by name. The rest follow its preset.
+pub(crate) type Choices = serde_json::Map<String, Value>;
+
+const MOST_WORDS: usize = 20;
+const WIDEST_WINDOW: usize = 100;
+const LARGEST_WEIGHT: f64 = 1000.0;
+
+const PAPER_STOP_LIST: &str = "certain different few former further good great just latter least \
+    less many more most much next numerous only other own particular possible previous respective \
+    same several such various year";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Preset {
+    /// The papers' method, exactly; its results never change
+    #[default]
+    Paper,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Settings {
+    pub preset: Preset,
+    pub filter: Filter,
+    pub prepositions: BTreeSet<String>,
+    pub min_frequency: u32,
+    pub min_words: usize,
+    pub max_words: usize,
+    pub threshold: f64,
+    pub window: usize,
+    pub seed_share: f64,
+    pub c_weight: f64,
+    pub context_weight: f64,
+    pub term_window: usize,
+    pub context_term_share: f64,
+    pub verb_weight: f64,
+    pub preposition_weight: f64,
+    pub noun_weight: f64,
+    pub adjective_weight: f64,
+    pub stop_list: BTreeSet<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct InvalidSettings(String);
+
+impl Preset {
+    /// The choices of a new corpus.
+    pub(crate) fn as_choices(self) -> Choices {
+        let mut choices = self.settings().by_name();
+        choices.retain(|name, _| name == "preset");
+        choices
+    }
+
+    pub(crate) fn settings(self) -> Settings {
+        Settings {
+            preset: self,
+            filter: Filter::open(),
+            prepositions: BTreeSet::from(["of".into()]),
+            min_frequency: 3,
+            min_words: 2,
+            max_words: 5,
+            threshold: 0.0,
+            window: 1,
+            seed_share: 0.05,
+            c_weight: 0.8,
+            context_weight: 0.2,
+            term_window: 5,
+            context_term_share: 1.0 / 3.0,
+            verb_weight: 1.2,
+            preposition_weight: 1.1,
+            noun_weight: 0.9,
+            adjective_weight: 0.7,
+            stop_list: PAPER_STOP_LIST.split(' ').map(String::from).collect(),
+        }
+    }
+}
+
+impl Settings {
+    /// The chosen preset's settings, with the other choices laid over them.
+    pub(crate) fn resolve(choices: &Choices) -> Result<Self, InvalidSettings> {
+        let unreadable = |error| InvalidSettings(format!("unreadable settings: {error}"));
+        let preset = choices.get("preset").map(Preset::deserialize).transpose();
+        let mut all = preset
+            .map_err(unreadable)?
+            .unwrap_or_default()
+            .settings()
+            .by_name();
+        all.extend(choices.clone());
+        let settings = Self::deserialize(Value::Object(all)).map_err(unreadable)?;
+        settings.check()?;
+        Ok(settings)
+    }
+
+    pub(crate) fn by_name(&self) -> Choices {
+        match serde_json::to_value(self) {
+            Ok(Value::Object(all)) => all,
+            _ => unreachable!("a struct of plain values is a JSON object"),
+        }
+    }
+
+    fn check(&self) -> Result<(), InvalidSettings> {
+        let (longest, widest) = (MOST_WORDS as f64, WIDEST_WINDOW as f64);
+        let ranges = [
+            ("min_frequency", 1.0, f64::from(u32::MAX)),
+            ("min_words", 1.0, longest),
+            ("max_words", 1.0, longest),
+            ("window", 0.0, widest),
+            ("term_window", 0.0, widest),
+            ("seed_share", 0.0, 1.0),
+            ("context_term_share", 0.0, 1.0),
+            ("c_weight", 0.0, LARGEST_WEIGHT),
+            ("context_weight", 0.0, LARGEST_WEIGHT),
+            ("verb_weight", 0.0, LARGEST_WEIGHT),
+            ("preposition_weight", 0.0, LARGEST_WEIGHT),
+            ("noun_weight", 0.0, LARGEST_WEIGHT),
+            ("adjective_weight", 0.0, LARGEST_WEIGHT),
+        ];
+        let all = self.by_name();
+        for (name, least, most) in ranges {
+            let value = &all[name];
+            if !value.as_f64().is_some_and(|v| (least..=most).contains(&v)) {
+                return Err(InvalidSettings(format!(
+                    "--{} is {value}; give a value from {least} to {most}",
+                    name.replace('_', "-")
+                )));
+            }
+        }
+        if self.min_words > self.max_words {
+            return Err(InvalidSettings(format!(
+                "--min-words ({}) is more than --max-words ({}); change one of them",
+                self.min_words, self.max_words
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// The words of a stop-list file: one a line or parted by commas, semicolons or tabs, perhaps in
+/// double quotes. `#` and `|` (as in the Snowball lists) begin a comment.
+pub(crate) fn parse_stop_list(text: &str) -> Result<BTreeSet<String>, InvalidSettings> {
+    let mut words = BTreeSet::new();
+    let text = text.replace("\r\n", "\n").replace('\0', "");
+    for (line, number) in text.split(['\n', '\r']).zip(1..) {
+        let entries = line.split(['#', '|']).next().unwrap_or_default();
+        for entry in entries.split([',', ';', '\t']) {
+            let word = entry.trim().trim_matches('"').trim();
+            // Splitting "in vitro" would ban every term with "vitro" in it, which nobody asked for.
+            if word.contains(char::is_whitespace) {
+                return Err(InvalidSettings(format!(
+                    "line {number}: \"{word}\" is several words, and a stop word is one; \
+                     put each on a line of its own, or begin the line with # if it is a heading"
+                )));
+            }
+            if !word.is_empty() {
+                words.insert(normalise_word(word));
+            }
+        }
+    }
+    Ok(words)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn resolve(choices: Value) -> Result<Settings, String> {
+        Settings::resolve(choices.as_object().unwrap()).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn choices_lie_over_the_preset() {
+        let settings = resolve(json!({"window": 2, "stop_list": []})).unwrap();
+        assert_eq!((settings.window, settings.min_frequency), (2, 3));
+        assert!(settings.stop_list.is_empty());
+        assert_eq!(resolve(json!({})).unwrap().stop_list.len(), 29);
+    }
+
+    #[test]
+    fn a_value_out_of_range_is_named_by_its_flag() {
+        let error = resolve(json!({"seed_share": 5})).unwrap_err();
+        assert_eq!(error, "--seed-share is 5.0; give a value from 0 to 1");
+        let error = resolve(json!({"min_words": 6})).unwrap_err();
+        assert!(error.contains("--max-words (5)"), "{error}");
+    }
+
+    #[test]
+    fn a_stop_list_reads_the_same_however_it_was_saved() {
+        let clean = parse_stop_list("good\nit's\nyear\n").unwrap();
+        assert_eq!(clean.len(), 3);
+        for text in [
+            "# My list\r\n\r\nGOOD \r\nit’s\r\nYear",
+            "good, it's;year\t",
+            "\"good\"\r\"it's\"\ryear | a comment",
+        ] {
+            assert_eq!(parse_stop_list(text).unwrap(), clean, "{text}");
+        }
+        let error = parse_stop_list("good\r\nin vitro").unwrap_err().to_string();
+        assert!(error.starts_with("line 2: \"in vitro\""), "{error}");
+    }
+}

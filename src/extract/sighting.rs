@@ -1,0 +1,41 @@
+//! Looks for any string in the text, to tell why it is not a candidate.
+
+use super::Settings;
+use super::corpus::filter_class;
+use crate::text::{Class, Corrupt, Passage};
+
+/// One occurrence of a string, whatever its tags.
+pub(crate) struct Sighting {
+    /// The classes of its words, as the filter sees them.
+    pub classes: Vec<Class>,
+    pub passes_filter: bool,
+}
+
+/// Every run of words in `passage` that spells the normalised `string`.
+pub(crate) fn sightings(
+    passage: &Passage,
+    string: &str,
+    settings: &Settings,
+) -> Result<Vec<Sighting>, Corrupt> {
+    let wanted: Vec<&str> = string.split(' ').collect();
+    let mut found = Vec::new();
+    passage.for_each_sentence_of_words(|sentence| {
+        for run in sentence.words().windows(wanted.len()) {
+            let pairs = run.iter().zip(&wanted);
+            if pairs
+                .clone()
+                .all(|(word, form)| sentence.form(word) == *form)
+            {
+                let classes: Vec<Class> = pairs
+                    .map(|(w, form)| filter_class(w.class, settings.prepositions.contains(*form)))
+                    .collect();
+                let passes_filter = settings.filter.matches(&classes).any(|n| n == run.len());
+                found.push(Sighting {
+                    classes,
+                    passes_filter,
+                });
+            }
+        }
+    })?;
+    Ok(found)
+}

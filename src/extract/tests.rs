@@ -1,0 +1,337 @@
+//! Compares the extractor with the plainest possible reading of the method, on random corpora.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use fastrand::Rng;
+
+use super::*;
+use crate::text::testing::passages;
+
+/// A word and the first letter of its class.
+type Word = (String, char);
+
+#[derive(Debug, Default, Clone)]
+struct Naive {
+    /// Document, sentence, first word and end.
+    occurrences: Vec<(usize, usize, usize, usize)>,
+    t: u32,
+    c: usize,
+    c_value: f64,
+    kept: bool,
+    nc_value: f64,
+    terminological: u64,
+    snc_value: f64,
+}
+
+fn passes(filter: &str, classes: &str) -> bool {
+    let modifiers = |run: &str| run.chars().all(|class| "AN".contains(class));
+    let Some(front) = classes.strip_suffix('N') else {
+        return filter == "Noun Adj | Noun Prep Noun" && classes == "NA";
+    };
+    match filter {
+        "noun" => !front.is_empty() && front.chars().all(|class| class == 'N'),
+        "adj-noun" => !front.is_empty() && modifiers(front),
+        "open" => modifiers(&front.replacen("NP", "", 1)),
+        _ => front == "NP",
+    }
+}
+
+fn words_of(term: &str) -> Vec<&str> {
+    term.split(' ').collect()
+}
+
+/// The terms by a score, best first.
+fn ranked(all: &BTreeMap<String, Naive>, score: fn(&Naive) -> f64) -> Vec<String> {
+    let mut terms: Vec<_> = all.iter().filter(|(_, a)| a.kept).collect();
+    terms.sort_by_key(|(term, a)| (-(score(a) * 1e6).round() as i64, *term));
+    terms.into_iter().map(|(term, _)| term.clone()).collect()
+}
+
+fn steered(list: &[String], share: usize, judgements: &Judgements) -> Vec<String> {
+    let first = &list[..list.len().div_ceil(share)];
+    let kept = first
+        .iter()
+        .filter(|t| judgements.0.get(*t) != Some(&false));
+    let accepted = list.iter().filter(|t| judgements.0.get(*t) == Some(&true));
+    BTreeSet::from_iter(kept.chain(accepted).cloned())
+        .into_iter()
+        .collect()
+}
+
+fn naive_candidates(documents: &[Vec<Vec<Word>>], s: &Settings) -> BTreeMap<String, Naive> {
+    let filter = String::from(s.filter.clone());
+    let mut all: BTreeMap<String, Naive> = BTreeMap::new();
+    for (d, document) in documents.iter().enumerate() {
+        for (n, sentence) in document.iter().enumerate() {
+            for start in 0..sentence.len() {
+                for end in start + s.min_words..=sentence.len().min(start + s.max_words) {
+                    let run = &sentence[start..end];
+                    let class = |(form, class): &Word| match class {
+                        'P' if !s.prepositions.contains(form) => 'O',
+                        class => *class,
+                    };
+                    if passes(&filter, &String::from_iter(run.iter().map(class))) {
+                        let forms: Vec<&str> = run.iter().map(|word| word.0.as_str()).collect();
+                        let entry = all.entry(forms.join(" ")).or_default();
+                        entry.occurrences.push((d, n, start, end));
+                    }
+                }
+            }
+        }
+    }
+    let stopped = |word: &str| s.stop_list.contains(word) && !s.prepositions.contains(word);
+    all.retain(|term, a| {
+        a.occurrences.len() >= s.min_frequency as usize && !term.split(' ').any(stopped)
+    });
+
+    let mut order: Vec<String> = all.keys().cloned().collect();
+    order.sort_by_key(|term| std::cmp::Reverse(words_of(term).len()));
+    for term in &order {
+        let a = all.get_mut(term).unwrap();
+        let length = term
+            .split(' ')
+            .filter(|w| !s.prepositions.contains(*w))
+            .count()
+            .max(1);
+        let f = a.occurrences.len() as u32;
+        let nested = if a.c == 0 {
+            0.0
+        } else {
+            f64::from(a.t) / a.c as f64
+        };
+        a.c_value = (length as f64).log2() * (f64::from(f) - nested);
+        a.kept = a.c_value > s.threshold;
+        let (kept, added) = (a.kept, f.saturating_sub(a.t));
+        for (other, b) in &mut all {
+            if kept && other != term && format!(" {term} ").contains(&format!(" {other} ")) {
+                b.c += 1;
+                b.t += added;
+            }
+        }
+    }
+    all
+}
+
+fn naive(
+    documents: &[Vec<Vec<Word>>],
+    s: &Settings,
+    judged: &Judgements,
+) -> BTreeMap<String, Naive> {
+    let mut all = naive_candidates(documents, s);
+    let around = |a: &Naive, width: usize| -> Vec<&Word> {
+        let near = |&(d, n, start, end): &(usize, usize, usize, usize)| {
+            let sentence: &Vec<Word> = &documents[d][n];
+            (sentence[..start].iter().rev().take(width)).chain(sentence[end..].iter().take(width))
+        };
+        a.occurrences.iter().flat_map(near).collect()
+    };
+    let context = |a: &Naive| -> Vec<&String> {
+        let words = around(a, s.window).into_iter();
+        words
+            .filter(|word| "NAV".contains(word.1))
+            .map(|word| &word.0)
+            .collect()
+    };
+    let seeds = steered(&ranked(&all, |a| a.c_value), 20, judged);
+    let seeds: Vec<_> = seeds.iter().map(|seed| context(&all[seed])).collect();
+    for a in all.values_mut() {
+        let weight = |word| {
+            seeds.iter().filter(|s| s.contains(&word)).count() as f64 / seeds.len().max(1) as f64
+        };
+        a.nc_value = 0.8 * a.c_value + 0.2 * context(a).into_iter().map(weight).sum::<f64>();
+    }
+    let context_terms = steered(&ranked(&all, |a| a.nc_value), 3, judged);
+    let before = all.clone();
+    for (term, a) in &mut all {
+        let boundary = |word: &Word| match word.1 {
+            'V' => 1.2,
+            'P' => 1.1,
+            'N' => 0.9,
+            'A' => 0.7,
+            _ => 0.0,
+        };
+        a.snc_value = a.nc_value + around(a, 1).into_iter().map(boundary).sum::<f64>();
+        for other in context_terms.iter().filter(|&other| other != term) {
+            for x in &a.occurrences {
+                for y in &before[other].occurrences {
+                    let between = x.2.max(y.2).checked_sub(x.3.min(y.3));
+                    if (x.0, x.1) == (y.0, y.1) && between.is_some_and(|n| n < s.term_window) {
+                        a.terminological += 1;
+                    }
+                }
+            }
+        }
+    }
+    all
+}
+
+fn random_documents(random: &mut Rng) -> Vec<Vec<Vec<Word>>> {
+    // Some forms come under two classes, and "of" also as a noun.
+    const WORDS: &str = "cell/N cell/N cell/N wall/N wall/N gène/N t/N basal/A basal/A wall/A \
+        good/A of/P of/P in/P of/N binds/V cell/V the/O ,/O";
+    let words: Vec<&str> = WORDS.split(' ').collect();
+    let sentence = |random: &mut Rng| -> Vec<Word> {
+        let word = |_| {
+            let (form, class) = words[random.usize(..words.len())].split_once('/').unwrap();
+            (form.into(), class.parse().unwrap())
+        };
+        (0..12).map(word).collect()
+    };
+    let mut documents = vec![Vec::new(); random.usize(1..4)];
+    for _ in 0..random.usize(1..30) {
+        let mut words = sentence(random);
+        words.truncate(random.usize(1..=12));
+        let at = random.usize(..documents.len());
+        documents[at].push(words);
+    }
+    documents
+}
+
+fn random_settings(random: &mut Rng) -> Settings {
+    let filters = [
+        "noun",
+        "adj-noun",
+        "open",
+        "open",
+        "Noun Adj | Noun Prep Noun",
+    ];
+    let mut some = |words: &[&str]| {
+        words
+            .iter()
+            .filter(|_| random.bool())
+            .map(|w| w.to_string())
+            .collect()
+    };
+    Settings {
+        prepositions: some(&["of", "of", "in"]),
+        stop_list: some(&["good", "of"]),
+        filter: random.choice(filters).unwrap().parse().unwrap(),
+        min_frequency: random.u32(1..4),
+        min_words: random.usize(1..3),
+        max_words: random.usize(2..7),
+        threshold: random.choice([0.0, 0.0, -1.0, 1.5]).unwrap(),
+        window: random.usize(0..4),
+        term_window: random.usize(0..7),
+        ..Preset::Paper.settings()
+    }
+}
+
+fn extract(
+    documents: &[Vec<Vec<Word>>],
+    s: &Settings,
+    judged: &Judgements,
+    random: &mut Rng,
+) -> Ranking {
+    let mut stored = Vec::new();
+    for (sentences, document) in documents.iter().zip(0..) {
+        for (piece, number) in sentences.chunks(4).zip(0..) {
+            let line = |words: &Vec<Word>| -> String {
+                words
+                    .iter()
+                    .map(|(form, class)| format!("{form}/{class} "))
+                    .collect()
+            };
+            let lines: Vec<String> = piece.iter().map(line).collect();
+            stored.push((
+                PassageKey { document, number },
+                passages(&lines.join("\n")).remove(0),
+            ));
+        }
+    }
+    random.shuffle(&mut stored);
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(random.usize(1..5));
+    let ranking = threads.build().unwrap().install(|| {
+        let mut indexer = Indexer::new(s.clone());
+        stored
+            .chunks(3)
+            .for_each(|batch| indexer.add(batch).unwrap());
+        rank(indexer.finish(), s, judged)
+    });
+    for candidate in &ranking.candidates {
+        for place in ranking.places(candidate) {
+            let (_, passage) = stored
+                .iter()
+                .find(|(key, _)| *key == place.passage)
+                .unwrap();
+            let chars = passage.text.chars().take(place.end_char as usize);
+            assert_eq!(
+                String::from_iter(chars.skip(place.first_char as usize)),
+                candidate.text
+            );
+        }
+    }
+    ranking
+}
+
+#[test]
+fn the_extractor_agrees_with_a_naive_one_on_any_number_of_threads() {
+    let (mut nested, mut with_context_terms) = (0, 0);
+    for seed in 0..300 {
+        let random = &mut Rng::with_seed(seed);
+        let (documents, settings) = (random_documents(random), random_settings(random));
+        let mut judged = Judgements::default();
+        for term in naive_candidates(&documents, &settings).into_keys() {
+            if seed % 2 == 0 && random.u8(..5) == 0 {
+                judged.0.insert(term, random.bool());
+            }
+        }
+        let expected = naive(&documents, &settings, &judged);
+        let ranking = extract(&documents, &settings, &judged, random);
+
+        let close = |a: f64, b: f64| (a - b).abs() < 1e-9;
+        let texts = ranking.candidates.iter().map(|a| &a.text);
+        assert!(texts.eq(expected.keys()), "seed {seed}");
+        for (a, b) in ranking.candidates.iter().zip(expected.values()) {
+            let documents = BTreeSet::from_iter(b.occurrences.iter().map(|at| at.0));
+            assert_eq!(
+                (
+                    a.frequency() as usize,
+                    a.document_frequency as usize,
+                    a.nested_frequency,
+                    a.containers.len(),
+                    a.kept
+                ),
+                (b.occurrences.len(), documents.len(), b.t, b.c, b.kept),
+                "seed {seed}: {}",
+                a.text
+            );
+            assert!(close(a.c_value, b.c_value), "seed {seed}: {}", a.text);
+            nested += usize::from(b.c > 1);
+        }
+        let orders = [
+            ranked(&expected, |a| a.occurrences.len() as f64),
+            ranked(&expected, |a| a.c_value),
+            ranked(&expected, |a| a.nc_value),
+            ranked(&expected, |a| a.snc_value),
+        ];
+        assert_eq!(ranking.terms.len(), orders[0].len(), "seed {seed}");
+        for term in &ranking.terms {
+            let text = &ranking.candidates[term.candidate].text;
+            let (b, ranks) = (&expected[text], term.ranks);
+            assert!(
+                close(term.context.nc_value, b.nc_value),
+                "seed {seed}: {text}"
+            );
+            assert!(
+                close(term.information.snc_value, b.snc_value),
+                "seed {seed}: {text}"
+            );
+            assert_eq!(
+                term.information.terminological(),
+                b.terminological,
+                "seed {seed}: {text}"
+            );
+            for (order, rank) in orders
+                .iter()
+                .zip([ranks.frequency, ranks.c, ranks.nc, ranks.snc])
+            {
+                assert_eq!(&order[rank as usize - 1], text, "seed {seed}");
+            }
+            with_context_terms += usize::from(b.terminological > 0);
+        }
+    }
+    assert!(
+        nested > 300 && with_context_terms > 300,
+        "{nested} {with_context_terms}"
+    );
+}

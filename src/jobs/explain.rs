@@ -1,0 +1,179 @@
+//! Gathers the arithmetic behind a term's scores, or finds out why a string is not a term.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{Progress, count, lookup, passages};
+use crate::extract::{Settings, Sighting, sightings};
+use crate::store::{
+    Container, ContextTerm, ContextWord, Corpus, Example, ReviewerVerdict, Scores, Store, Version,
+    term_id,
+};
+use crate::text::normalise_term;
+
+#[derive(Default, Serialize)]
+pub(crate) struct Explanation {
+    pub term: String,
+    pub corpus: String,
+    pub version: i32,
+    pub term_id: String,
+    pub is_term: bool,
+    /// Why it is not a term.
+    pub reason: Option<String>,
+    pub verdict: Option<String>,
+    /// The next five are there for every candidate.
+    pub frequency: Option<i32>,
+    pub length: Option<i32>,
+    pub nested_frequency: Option<i32>,
+    pub containers: Option<usize>,
+    pub c_value: Option<f64>,
+    #[serde(flatten)]
+    pub scores: Option<Scores>,
+    pub nesting: Vec<Container>,
+    pub context_words: Vec<ContextWord>,
+    pub context_terms: Vec<ContextTerm>,
+    pub examples: Vec<Example>,
+    pub reviewer_verdicts: Vec<ReviewerVerdict>,
+}
+
+pub(crate) async fn explain(
+    store: &mut Store,
+    corpus: &Corpus,
+    version: &Version,
+    typed: &str,
+    examples: i32,
+    progress: &dyn Progress,
+) -> Result<Explanation> {
+    let term = normalise_term(typed);
+    let (verdict, reviewer_verdicts) = store.verdicts_on(corpus, &term).await?;
+    let known = Explanation {
+        corpus: corpus.name.clone(),
+        version: version.number,
+        term_id: term_id(&term).to_string(),
+        examples: store.examples(corpus, &term, examples).await?,
+        verdict,
+        reviewer_verdicts,
+        term,
+        ..Explanation::default()
+    };
+    let Some(evidence) = store.evidence(version, &known.term).await? else {
+        let reason = why_no_candidate(store, corpus, &known.term, &version.settings, progress);
+        return Ok(Explanation {
+            reason: Some(reason.await?),
+            ..known
+        });
+    };
+    let threshold = version.settings.threshold;
+    Ok(Explanation {
+        is_term: evidence.scores.is_some(),
+        reason: (evidence.scores.is_none()).then(|| {
+            format!("its C-value is not above the threshold of {threshold} (--threshold)")
+        }),
+        frequency: Some(evidence.frequency),
+        length: Some(evidence.length),
+        nested_frequency: Some(evidence.containers.iter().map(|c| c.contribution).sum()),
+        containers: Some(evidence.containers.len()),
+        c_value: Some(evidence.c_value),
+        scores: evidence.scores,
+        nesting: evidence.containers,
+        context_words: evidence.context_words,
+        context_terms: evidence.context_terms,
+        ..known
+    })
+}
+
+/// No version keeps the strings that fell short, so this looks through the corpus's documents.
+async fn why_no_candidate(
+    store: &mut Store,
+    corpus: &Corpus,
+    term: &String,
+    settings: &Settings,
+    progress: &dyn Progress,
+) -> Result<String> {
+    let documents = store.counted_documents(corpus).await?;
+    let search = (Vec::new(), term.clone(), settings.clone());
+    let search = passages::fold(
+        store,
+        corpus,
+        &documents.ids,
+        progress,
+        search,
+        |search, batch| {
+            let (found, term, settings) = search;
+            let each = batch
+                .par_iter()
+                .map(|(_, passage)| sightings(passage, term, settings));
+            found.extend(each.collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
+            Ok(())
+        },
+    );
+    let (found, ..) = search.await?;
+    if !found.is_empty() {
+        return Ok(obstacles(term, &found, settings).join("; and "));
+    }
+    if store
+        .known_terms(corpus, std::slice::from_ref(term))
+        .await?
+        .is_empty()
+    {
+        return Err(lookup::unknown_terms(store, corpus, &[term]).await?);
+    }
+    Ok("no document of the corpus has it any more".into())
+}
+
+fn obstacles(term: &str, found: &[Sighting], settings: &Settings) -> Vec<String> {
+    let words: Vec<&str> = term.split(' ').collect();
+    let (least, most) = (settings.min_words, settings.max_words);
+    if !(least..=most).contains(&words.len()) {
+        return vec![format!(
+            "it has {}, and a term has {least} to {most} (--min-words, --max-words)",
+            count(words.len(), "word")
+        )];
+    }
+    let mut obstacles = Vec::new();
+    for word in words {
+        if settings.stop_list.contains(word) && !settings.prepositions.contains(word) {
+            obstacles.push(format!("\"{word}\" is on the stop-list (--stop-list)"));
+        }
+    }
+    let frequency = found.iter().filter(|seen| seen.passes_filter).count();
+    if frequency < settings.min_frequency as usize {
+        if frequency > 0 {
+            obstacles.push(format!(
+                "it passes the filter {}, and the minimum is {} (--min-frequency)",
+                count(frequency, "time"),
+                settings.min_frequency
+            ));
+        }
+        obstacles.extend(misfits(found, settings));
+    }
+    if obstacles.is_empty() {
+        obstacles.push(format!(
+            "it was too rare in this version's documents, though it now occurs {}",
+            count(frequency, "time")
+        ));
+    }
+    obstacles
+}
+
+/// The taggings that the filter does not take.
+fn misfits(found: &[Sighting], settings: &Settings) -> Option<String> {
+    let mut taggings: BTreeMap<String, usize> = BTreeMap::new();
+    for seen in found.iter().filter(|seen| !seen.passes_filter) {
+        let names: Vec<&str> = seen.classes.iter().map(|class| class.name()).collect();
+        *taggings.entry(names.join(" ")).or_default() += 1;
+    }
+    let listed: Vec<String> = (taggings.iter())
+        .map(|(classes, &times)| format!("{classes} ({})", count(times, "time")))
+        .collect();
+    (!listed.is_empty()).then(|| {
+        format!(
+            "it is tagged {}, which does not match the filter {} (--filter, --prepositions)",
+            listed.join(", "),
+            settings.filter.pattern()
+        )
+    })
+}

@@ -1,0 +1,46 @@
+//! What the product does: each job is a short sequence of reading, extracting and storing.
+
+pub(crate) mod explain;
+pub(crate) mod ingest;
+mod load;
+pub(crate) mod lookup;
+mod passages;
+pub(crate) mod refresh;
+pub(crate) mod review;
+mod walk;
+
+/// Where a job tells how it is getting on.
+pub(crate) trait Progress {
+    /// Begins a piece of work that has `steps` steps, or an unknown number.
+    fn stage(&self, name: &str, steps: Option<u64>);
+    fn advance(&self, steps: u64);
+    /// Something that needs a person's attention.
+    fn warn(&self, message: &str);
+}
+
+/// The request itself is wrong, whatever the database holds, or it leaves out what is needed.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Usage(pub String);
+
+/// "1 file", "2,000 files".
+pub(crate) fn count(number: impl ToString, noun: &str) -> String {
+    let mut digits = number.to_string();
+    let plural = if digits == "1" { "" } else { "s" };
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    format!("{digits} {noun}{plural}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::count;
+
+    #[test]
+    fn counts_have_plurals_and_thousands() {
+        let counts = [0, 1, 999, 1000, 123_456, 1_234_567].map(|number| count(number, "file"));
+        let expected = "0 files|1 file|999 files|1,000 files|123,456 files|1,234,567 files";
+        assert_eq!(counts.join("|"), expected);
+    }
+}

@@ -1,0 +1,40 @@
+//! Feeds stored passages to work that runs on all cores, while the next ones are being fetched.
+
+use anyhow::Result;
+use futures_util::{StreamExt, TryStreamExt};
+
+use super::Progress;
+use crate::extract::PassageKey;
+use crate::store::{Corpus, Store};
+use crate::text::{Corrupt, Passage};
+
+const BATCH_PASSAGES: usize = 256;
+
+/// Passes every passage of `documents` to `work`, a batch at a time, and returns its final state.
+pub(super) async fn fold<S: Send + 'static>(
+    store: &mut Store,
+    corpus: &Corpus,
+    documents: &[i64],
+    progress: &dyn Progress,
+    mut state: S,
+    work: fn(&mut S, &[(PassageKey, Passage)]) -> Result<(), Corrupt>,
+) -> Result<S> {
+    let (sender, mut receiver) = tokio::sync::mpsc::channel::<Vec<_>>(2);
+    let worker = tokio::task::spawn_blocking(move || {
+        while let Some(batch) = receiver.blocking_recv() {
+            work(&mut state, &batch)?;
+        }
+        Ok::<_, Corrupt>(state)
+    });
+    progress.stage("Reading the documents", Some(documents.len() as u64));
+    let mut batches = store.passages(corpus, documents).try_chunks(BATCH_PASSAGES);
+    while let Some(batch) = batches.next().await {
+        let batch = batch.map_err(|error| error.1)?;
+        progress.advance(batch.iter().filter(|(key, _)| key.number == 0).count() as u64);
+        if sender.send(batch).await.is_err() {
+            break;
+        }
+    }
+    drop(sender);
+    Ok(worker.await??)
+}

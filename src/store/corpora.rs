@@ -1,0 +1,77 @@
+//! Corpora and the settings that they have chosen.
+
+use sqlx::PgConnection;
+use sqlx::types::Json;
+
+use super::{Result, Store};
+use crate::extract::Choices;
+
+#[derive(Clone)]
+pub(crate) struct Corpus {
+    pub id: i64,
+    pub name: String,
+}
+
+impl Store {
+    pub(crate) async fn corpora(&mut self) -> Result<Vec<Corpus>> {
+        let all = sqlx::query_as!(
+            Corpus,
+            "SELECT corpus_id AS id, name FROM termbase_data.corpus ORDER BY name"
+        );
+        Ok(all.fetch_all(&mut self.connection).await?)
+    }
+
+    /// The corpus of this name, which is created with `choices` if there is none.
+    pub(crate) async fn create_corpus(&mut self, name: &str, choices: &Choices) -> Result<Corpus> {
+        sqlx::query!(
+            "INSERT INTO termbase_data.corpus (name, choices) VALUES ($1, $2)
+             ON CONFLICT (name) DO NOTHING",
+            name,
+            Json(choices) as _
+        )
+        .execute(&mut self.connection)
+        .await?;
+        let corpus = sqlx::query_as!(
+            Corpus,
+            "SELECT corpus_id AS id, name FROM termbase_data.corpus WHERE name = $1",
+            name
+        );
+        Ok(corpus.fetch_one(&mut self.connection).await?)
+    }
+
+    pub(crate) async fn choices(&mut self, corpus: &Corpus) -> Result<Choices> {
+        let choices = sqlx::query_scalar!(
+            r#"SELECT choices AS "choices: Json<Choices>" FROM termbase_data.corpus
+               WHERE corpus_id = $1"#,
+            corpus.id
+        );
+        Ok(choices.fetch_one(&mut self.connection).await?.0)
+    }
+
+    pub(crate) async fn change_choices(
+        &mut self,
+        corpus: &Corpus,
+        set: &Choices,
+        unset: &[String],
+    ) -> Result<()> {
+        change_choices(&mut self.connection, corpus, set, unset).await
+    }
+}
+
+pub(super) async fn change_choices(
+    connection: &mut PgConnection,
+    corpus: &Corpus,
+    set: &Choices,
+    unset: &[String],
+) -> Result<()> {
+    sqlx::query!(
+        "UPDATE termbase_data.corpus SET choices = (choices - $3::text[]) || $2
+         WHERE corpus_id = $1",
+        corpus.id,
+        Json(set) as _,
+        unset
+    )
+    .execute(connection)
+    .await?;
+    Ok(())
+}

@@ -1,0 +1,184 @@
+//! All that a version holds about one string.
+
+use serde::Serialize;
+
+use super::{Corpus, Result, Store, Version, term_id};
+
+pub(crate) struct Evidence {
+    pub frequency: i32,
+    pub length: i32,
+    pub c_value: f64,
+    /// `None` for a candidate that was not kept.
+    pub scores: Option<Scores>,
+    /// These three come with the most telling first.
+    pub containers: Vec<Container>,
+    pub context_words: Vec<ContextWord>,
+    pub context_terms: Vec<ContextTerm>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Scores {
+    pub rank: i32,
+    pub score: f64,
+    pub document_frequency: i32,
+    pub context_factor: f64,
+    pub nc_value: f64,
+    pub syntactic: f64,
+    pub terminological: i64,
+    pub semantic: f64,
+    pub snc_value: f64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Container {
+    pub container: String,
+    pub contribution: i32,
+}
+
+#[derive(Serialize)]
+pub(crate) struct ContextWord {
+    pub word: String,
+    pub frequency: i32,
+    pub weight: f64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct ContextTerm {
+    pub context_term: String,
+    pub frequency: i32,
+    pub similarity: f64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Example {
+    pub document: String,
+    pub left_context: String,
+    pub occurrence: String,
+    pub right_context: String,
+}
+
+#[derive(Serialize)]
+pub(crate) struct ReviewerVerdict {
+    pub reviewer: String,
+    pub verdict: String,
+    pub r#final: bool,
+    pub note: Option<String>,
+}
+
+impl Store {
+    /// `None` when `term` is not a candidate in this version.
+    pub(crate) async fn evidence(
+        &mut self,
+        version: &Version,
+        term: &str,
+    ) -> Result<Option<Evidence>> {
+        let (connection, id) = (&mut self.connection, term_id(term));
+        let candidate = sqlx::query!(
+            "SELECT frequency, length, c_value FROM termbase_data.candidate
+             WHERE version_id = $1 AND term_id = $2",
+            version.id,
+            id
+        );
+        let Some(candidate) = candidate.fetch_optional(&mut *connection).await? else {
+            return Ok(None);
+        };
+        let scores = sqlx::query_as!(
+            Scores,
+            "SELECT rank, score, document_frequency, context_factor, nc_value, syntactic,
+                 terminological, semantic, snc_value
+             FROM termbase_data.score WHERE version_id = $1 AND term_id = $2",
+            version.id,
+            id
+        );
+        let containers = sqlx::query_as!(
+            Container,
+            r#"SELECT container AS "container!", contribution AS "contribution!"
+               FROM termbase_data.candidate,
+                   unnest(container_terms, container_contributions) AS n (container, contribution)
+               WHERE version_id = $1 AND term_id = $2
+               ORDER BY contribution DESC, container COLLATE "C""#,
+            version.id,
+            id
+        );
+        let context_words = sqlx::query_as!(
+            ContextWord,
+            r#"SELECT c.word AS "word!", c.frequency AS "frequency!",
+                   coalesce(w.weight, 0) AS "weight!"
+               FROM termbase_data.candidate a
+               CROSS JOIN unnest(context_words, context_frequencies) AS c (word, frequency)
+               LEFT JOIN termbase_data.context_word w
+                   ON w.version_id = $1 AND w.term_id = termbase.term_id(c.word)
+               WHERE a.version_id = $1 AND a.term_id = $2
+               ORDER BY c.frequency * w.weight DESC NULLS LAST, c.frequency DESC, c.word COLLATE "C""#,
+            version.id,
+            id
+        );
+        let context_terms = sqlx::query_as!(
+            ContextTerm,
+            r#"SELECT d.term AS "context_term!", d.frequency AS "frequency!",
+                   coalesce(d.similarity, 0) AS "similarity!"
+               FROM termbase_data.candidate,
+                   unnest(neighbour_terms, neighbour_frequencies, neighbour_similarities)
+                       AS d (term, frequency, similarity)
+               WHERE version_id = $1 AND term_id = $2
+               ORDER BY d.similarity DESC, d.frequency DESC, d.term COLLATE "C""#,
+            version.id,
+            id
+        );
+        Ok(Some(Evidence {
+            frequency: candidate.frequency,
+            length: candidate.length,
+            c_value: candidate.c_value,
+            scores: scores.fetch_optional(&mut *connection).await?,
+            containers: containers.fetch_all(&mut *connection).await?,
+            context_words: context_words.fetch_all(&mut *connection).await?,
+            context_terms: context_terms.fetch_all(&mut *connection).await?,
+        }))
+    }
+
+    /// Up to `limit` occurrences in the latest version.
+    pub(crate) async fn examples(
+        &mut self,
+        corpus: &Corpus,
+        term: &str,
+        limit: i32,
+    ) -> Result<Vec<Example>> {
+        let examples = sqlx::query_as!(
+            Example,
+            r#"SELECT document AS "document!", left_context AS "left_context!",
+                   occurrence AS "occurrence!", right_context AS "right_context!"
+               FROM termbase.concordance($1, $2, $3)"#,
+            corpus.name,
+            term,
+            limit
+        );
+        Ok(examples.fetch_all(&mut self.connection).await?)
+    }
+
+    /// A term's combined verdict, and the standing verdicts behind it.
+    pub(crate) async fn verdicts_on(
+        &mut self,
+        corpus: &Corpus,
+        term: &str,
+    ) -> Result<(Option<String>, Vec<ReviewerVerdict>)> {
+        let id = term_id(term);
+        let combined = sqlx::query_scalar!(
+            r#"SELECT verdict AS "verdict!" FROM termbase_data.combined_verdict
+               WHERE corpus_id = $1 AND term_id = $2"#,
+            corpus.id,
+            id
+        );
+        let standing = sqlx::query_as!(
+            ReviewerVerdict,
+            r#"SELECT reviewer AS "reviewer!", verdict AS "verdict!", final AS "final!", note
+               FROM termbase_data.standing_verdict WHERE corpus_id = $1 AND term_id = $2
+               ORDER BY verdict_id"#,
+            corpus.id,
+            id
+        );
+        Ok((
+            combined.fetch_optional(&mut self.connection).await?,
+            standing.fetch_all(&mut self.connection).await?,
+        ))
+    }
+}

@@ -1,0 +1,107 @@
+//! Brings a database to this release's schema, or says why it may not.
+
+use sqlx::migrate::{Migrate, MigrateError, Migrator};
+use sqlx::{Connection, PgConnection};
+
+use super::locks::Lock;
+use super::{Error, Result, Store, describe};
+
+const SCHEMA: &str = "termbase_data";
+const TABLE: &str = "termbase_data.migrations";
+
+/// What to do with a database that an older release set up.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Upgrade {
+    Apply,
+    /// Others may still be using it with that release.
+    Refuse,
+}
+
+#[derive(PartialEq)]
+enum State {
+    Empty,
+    Older,
+    Current,
+}
+
+impl Store {
+    pub(super) async fn migrate(&mut self, upgrade: Upgrade) -> Result<()> {
+        let mut migrator = sqlx::migrate!();
+        migrator.dangerous_set_table_name(TABLE);
+        migrator.create_schema(SCHEMA);
+        migrator.set_locking(false);
+        if state(&mut self.connection, &migrator).await? == State::Current {
+            return Ok(());
+        }
+        check_server(&mut self.connection).await?;
+        // One transaction for all of them: a process that dies half-way, or that looks while
+        // another is at work, must not find what seems to be an older release's database.
+        let mut transaction = self.connection.begin().await?;
+        Lock::Migrate.until_commit(&mut transaction).await?;
+        match state(&mut transaction, &migrator).await? {
+            State::Current => {}
+            State::Older if upgrade == Upgrade::Refuse => return Err(Error::NeedsMigration),
+            _ => (migrator.run_direct(None, &mut *transaction, false).await).map_err(failed)?,
+        }
+        Ok(transaction.commit().await?)
+    }
+}
+
+async fn state(connection: &mut PgConnection, migrator: &Migrator) -> Result<State> {
+    let exists = sqlx::query_scalar!(
+        r#"SELECT EXISTS (
+               SELECT FROM pg_tables WHERE schemaname || '.' || tablename = $1
+           ) AS "exists!""#,
+        TABLE
+    );
+    if !exists.fetch_one(&mut *connection).await? {
+        return Ok(State::Empty);
+    }
+    let applied = connection.list_applied_migrations(TABLE).await;
+    let applied = applied.map_err(failed)?;
+    for done in applied.iter().rev() {
+        match migrator.iter().find(|known| known.version == done.version) {
+            None => return Err(Error::NewerRelease(done.version)),
+            Some(known) if known.checksum != done.checksum => {
+                return Err(failed(MigrateError::VersionMismatch(done.version)));
+            }
+            Some(_) => {}
+        }
+    }
+    Ok(if applied.len() == migrator.iter().count() {
+        State::Current
+    } else {
+        State::Older
+    })
+}
+
+async fn check_server(connection: &mut PgConnection) -> Result<()> {
+    let major = connection
+        .server_version_num()
+        .map(|number| number / 10_000);
+    if let Some(major @ ..15) = major {
+        return Err(Error::OldServer(major));
+    }
+    let encoding = sqlx::query_scalar!(r#"SELECT current_setting('server_encoding') AS "name!""#);
+    match encoding.fetch_one(connection).await? {
+        encoding if encoding == "UTF8" => Ok(()),
+        encoding => Err(Error::Encoding(encoding)),
+    }
+}
+
+fn failed(error: MigrateError) -> Error {
+    Error::Migration(match &error {
+        MigrateError::Execute(cause) | MigrateError::ExecuteMigration(cause, _) => {
+            let code = cause.as_database_error().and_then(|error| error.code());
+            match code.as_deref() {
+                Some("42501") => format!("{}; connect as the database's owner", describe(cause)),
+                _ => describe(cause),
+            }
+        }
+        MigrateError::VersionMismatch(version) => format!(
+            "its migration {version} differs from this release's; open it with the build of \
+             termbase that made it"
+        ),
+        _ => error.to_string(),
+    })
+}

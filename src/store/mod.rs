@@ -1,0 +1,106 @@
+//! All SQL, COPY and locks.
+//!
+//! A [`Store`] is one connection, never pooled, so the locks that it takes last exactly as long as
+//! it does. Each file adds the methods for one group of tables.
+
+mod connect;
+mod copy;
+mod corpora;
+mod documents;
+mod evidence;
+mod listing;
+mod locks;
+mod migrate;
+mod publish;
+mod sources;
+mod terms;
+mod verdicts;
+mod versions;
+
+use sha2::{Digest, Sha256};
+use sqlx::PgConnection;
+
+pub(crate) use connect::Server;
+pub(crate) use corpora::Corpus;
+pub(crate) use documents::{Counted, NewDocument, Record};
+pub(crate) use evidence::{Container, ContextTerm, ContextWord, Example, ReviewerVerdict, Scores};
+pub(crate) use listing::Listing;
+pub(crate) use migrate::Upgrade;
+pub(crate) use publish::NewVersion;
+pub(crate) use sources::{FileState, Source, SourceOptions};
+pub(crate) use terms::{Measure, TermQuery, VerdictFilter};
+pub(crate) use verdicts::{NewVerdict, Verdict};
+pub(crate) use versions::{Version, VersionName};
+
+pub(crate) struct Store {
+    connection: PgConnection,
+    /// Kept to open a second connection for writing in parallel.
+    server: Server,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("{0}")]
+    BadAddress(String),
+    #[error("cannot connect to {server}: {cause}")]
+    Unreachable { server: String, cause: String },
+    #[error(
+        "this database was upgraded by a newer release of termbase (it has migration {0}, which \
+         this one does not know); install that release or a later one"
+    )]
+    NewerRelease(i64),
+    #[error(
+        "this database was set up by an older release of termbase; back it up, then run \
+         `termbase db migrate` as its owner"
+    )]
+    NeedsMigration,
+    #[error(
+        "this database's encoding is {0}, and termbase needs UTF8; create one with \
+         `createdb --encoding UTF8 --template template0`"
+    )]
+    Encoding(String),
+    #[error("this server runs PostgreSQL {0}, and termbase needs 15 or later")]
+    OldServer(u32),
+    #[error("cannot set up the database: {0}")]
+    Migration(String),
+    #[error(
+        "{0} have the same 63-bit id, which is all but impossible; nothing was changed. \
+         Please report it"
+    )]
+    Collision(String),
+    #[error("cannot encode a row for the database: {0}")]
+    Encode(String),
+    #[error("the database failed: {}", describe(.0))]
+    Database(sqlx::Error),
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        Self::Database(error)
+    }
+}
+
+type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The server's own words and hint, without the line of its source code that sqlx appends.
+fn describe(error: &sqlx::Error) -> String {
+    let Some(error) = error.as_database_error() else {
+        return error.to_string();
+    };
+    let details = error.try_downcast_ref::<sqlx::postgres::PgDatabaseError>();
+    match details.and_then(|details| details.hint()) {
+        Some(hint) => format!("{}. {hint}", error.message()),
+        None => error.message().into(),
+    }
+}
+
+/// The same as `termbase.term_id` in SQL.
+pub(crate) fn term_id(term: &str) -> i64 {
+    id_from(&Sha256::digest(term))
+}
+
+/// A positive id from the first bytes of a hash.
+pub(crate) fn id_from(hash: &[u8]) -> i64 {
+    let first = hash.iter().take(8);
+    first.fold(0, |id: i64, &byte| id << 8 | i64::from(byte)) & i64::MAX
+}

@@ -1,0 +1,21 @@
+-- Our transactions take a lock and then read what its last holder wrote.
+SET default_transaction_isolation = 'read committed';
+
+-- Compiling a plan takes longer than any of our queries gains from it.
+SET jit = off;
+
+DO $$
+BEGIN
+    -- A verdict is acknowledged only once it is on disk.
+    IF current_setting('synchronous_commit') = 'off' THEN
+        SET synchronous_commit = on;
+    END IF;
+    -- Without this, a killed client's statement runs on and keeps its locks. Servers on Windows
+    -- refuse the setting.
+    BEGIN
+        SET client_connection_check_interval = '500ms';
+    EXCEPTION WHEN invalid_parameter_value OR undefined_object THEN
+        NULL;
+    END;
+END
+$$;

@@ -1,0 +1,139 @@
+//! The paths that a corpus is read from, and the state in which each file was last seen.
+
+use foldhash::{HashMap, HashSet};
+use serde::{Deserialize, Serialize};
+use sqlx::types::Json;
+use sqlx::{Connection, PgConnection};
+
+use super::locks::Lock;
+use super::{Corpus, Result, Store};
+use crate::read;
+
+#[derive(Clone)]
+pub(crate) struct Source {
+    pub id: i64,
+    pub machine: String,
+    pub path: String,
+    pub label: String,
+    pub options: Json<SourceOptions>,
+    pub remembered: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct SourceOptions {
+    #[serde(flatten)]
+    pub reading: read::Options,
+    pub exclude: Vec<String>,
+    /// Whether a file that has vanished takes its documents with it.
+    pub prune: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct FileState {
+    pub id: i64,
+    pub source_id: i64,
+    pub path: String,
+    pub name: String,
+    pub stamp: Option<i64>,
+    pub digest: Option<Vec<u8>>,
+    pub problem: Option<String>,
+}
+
+impl Store {
+    pub(crate) async fn sources(&mut self, corpus: &Corpus) -> Result<Vec<Source>> {
+        sources(&mut self.connection, corpus).await
+    }
+
+    /// Adds sources or replaces their options. A source that is remembered stays so.
+    pub(crate) async fn save_sources(
+        &mut self,
+        corpus: &Corpus,
+        machine: &str,
+        paths: &[(&str, SourceOptions)],
+        remembered: bool,
+    ) -> Result<()> {
+        let mut transaction = self.connection.begin().await?;
+        (Lock::Documents(corpus.id).until_commit(&mut transaction)).await?;
+        let known = sources(&mut transaction, corpus).await?;
+        let mut labels: HashSet<_> = known.into_iter().map(|source| source.label).collect();
+        for (path, options) in paths {
+            let name = path.rsplit('/').next().unwrap_or_default();
+            let mut label = name.to_owned();
+            for number in 2.. {
+                if !labels.contains(&label) {
+                    break;
+                }
+                label = format!("{name}~{number}");
+            }
+            let saved = sqlx::query_scalar!(
+                "INSERT INTO termbase_data.source AS s
+                     (corpus_id, machine, path, label, options, remembered)
+                 VALUES ($1, $2, $3, $4, $5, $6)
+                 ON CONFLICT (corpus_id, machine, path) DO UPDATE
+                 SET options = $5, remembered = s.remembered OR $6
+                 RETURNING label",
+                corpus.id,
+                machine,
+                path,
+                label,
+                Json(options) as _,
+                remembered
+            );
+            labels.insert(saved.fetch_one(&mut *transaction).await?);
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    /// Every file of a corpus, by its id.
+    pub(crate) async fn files(&mut self, corpus: &Corpus) -> Result<HashMap<i64, FileState>> {
+        let files = sqlx::query_as!(
+            FileState,
+            "SELECT file_id AS id, source_id, path, name, stamp, digest, problem
+             FROM termbase_data.file WHERE corpus_id = $1",
+            corpus.id
+        );
+        let files = files.fetch_all(&mut self.connection).await?;
+        Ok(files.into_iter().map(|file| (file.id, file)).collect())
+    }
+}
+
+async fn sources(connection: &mut PgConnection, corpus: &Corpus) -> Result<Vec<Source>> {
+    let all = sqlx::query_as!(
+        Source,
+        r#"SELECT source_id AS id, machine, path, label, options AS "options: _", remembered
+           FROM termbase_data.source WHERE corpus_id = $1 ORDER BY source_id"#,
+        corpus.id
+    );
+    Ok(all.fetch_all(connection).await?)
+}
+
+pub(super) async fn save_files(
+    connection: &mut PgConnection,
+    corpus: &Corpus,
+    files: &[&FileState],
+) -> Result<()> {
+    fn column<'a, T>(files: &[&'a FileState], get: impl Fn(&'a FileState) -> T) -> Vec<T> {
+        files.iter().map(|file| get(file)).collect()
+    }
+    sqlx::query!(
+        "INSERT INTO termbase_data.file
+             (corpus_id, file_id, source_id, path, name, stamp, digest, problem)
+         SELECT $1, * FROM unnest($2::int8[], $3::int8[], $4::text[], $5::text[], $6::int8[],
+             $7::bytea[], $8::text[])
+         ON CONFLICT (corpus_id, file_id) DO UPDATE
+         SET source_id = excluded.source_id, stamp = excluded.stamp, digest = excluded.digest,
+             problem = excluded.problem, read_at = excluded.read_at",
+        corpus.id,
+        &column(files, |file| file.id),
+        &column(files, |file| file.source_id),
+        column(files, |file| file.path.as_str()) as _,
+        column(files, |file| file.name.as_str()) as _,
+        column(files, |file| file.stamp) as _,
+        column(files, |file| file.digest.as_deref()) as _,
+        column(files, |file| file.problem.as_deref()) as _,
+    )
+    .execute(connection)
+    .await?;
+    Ok(())
+}

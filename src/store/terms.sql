@@ -1,0 +1,25 @@
+-- $1 corpus, $2 version, $3 measure, $4 its least value, $5 verdicts, $6 text to match, $7 limit
+SELECT *
+FROM termbase.term_history
+WHERE corpus = $1 AND version = $2
+    -- Scores are ranked and printed to six decimals, so a printed score finds its own row.
+    AND ($4::float8 IS NULL OR $4 - 0.0000005 <= CASE $3::text
+        WHEN 'score' THEN score
+        WHEN 'c' THEN c_value
+        WHEN 'nc' THEN nc_value
+        WHEN 'snc' THEN snc_value
+        WHEN 'frequency' THEN frequency
+    END)
+    AND CASE
+        WHEN cardinality($5::text[]) = 0 THEN verdict IS DISTINCT FROM 'rejected'
+        ELSE 'any' = ANY($5) OR coalesce(verdict, 'none') = ANY($5)
+    END
+    AND ($6::text IS NULL OR strpos(term, $6) > 0)
+ORDER BY CASE $3
+    WHEN 'score' THEN rank
+    WHEN 'c' THEN c_rank
+    WHEN 'nc' THEN nc_rank
+    WHEN 'snc' THEN snc_rank
+    WHEN 'frequency' THEN frequency_rank
+END
+LIMIT $7

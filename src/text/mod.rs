@@ -1,0 +1,40 @@
+//! Tokens, words and their classes.
+//!
+//! A reader writes tagged tokens into [`Passage`]s, which is how text is stored. The extractor
+//! reads them back as words, normalised and joined as the method defines.
+
+mod normalise;
+mod passage;
+mod tag;
+mod words;
+
+pub(crate) use normalise::{normalise_term, normalise_word};
+pub(crate) use passage::{Corrupt, Passage, PassageWriter, Token};
+pub(crate) use tag::{Class, Tag};
+
+#[cfg(test)]
+pub(crate) mod testing {
+    use super::{Passage, PassageWriter, Tag, Token};
+
+    /// Passages from lines of `form/letter` tokens, a sentence a line.
+    pub(crate) fn passages(text: &str) -> Vec<Passage> {
+        let mut writer = PassageWriter::default();
+        for line in text.lines() {
+            for token in line.split_whitespace() {
+                let (form, label) = token.rsplit_once('/').expect("a tagged token");
+                let tag = match label {
+                    "N" => Tag::Noun,
+                    "A" => Tag::Adjective,
+                    "V" => Tag::Verb,
+                    "P" => Tag::Preposition,
+                    "S" => Tag::Possessive,
+                    "H" => Tag::Hyphen,
+                    _ => Tag::Other,
+                };
+                writer.push(Token { form, label, tag }, true);
+            }
+            writer.end_sentence();
+        }
+        writer.finish()
+    }
+}

@@ -1,0 +1,145 @@
+//! Tokens become the method's words: normalised, classed, and joined at possessives and hyphens.
+
+use std::ops::Range;
+
+use super::normalise::push_normalised;
+use super::{Class, Corrupt, Passage, Tag, Token};
+
+/// One word of a [`Sentence`].
+#[derive(Clone, Debug)]
+pub(crate) struct Word {
+    pub class: Class,
+    /// The bytes of the passage's text that it was written as.
+    pub span: Range<usize>,
+    form: Range<usize>,
+}
+
+/// The words of one sentence. Their forms share one buffer, which the next sentence reuses.
+#[derive(Default)]
+pub(crate) struct Sentence {
+    forms: String,
+    words: Vec<Word>,
+}
+
+impl Sentence {
+    pub(crate) fn words(&self) -> &[Word] {
+        &self.words
+    }
+
+    /// The normalised spelling of one of this sentence's words.
+    pub(crate) fn form(&self, word: &Word) -> &str {
+        &self.forms[word.form.clone()]
+    }
+
+    fn read(&mut self, mut tokens: &[(Token, Range<usize>)]) {
+        self.forms.clear();
+        self.words.clear();
+        while let Some(((token, span), rest)) = tokens.split_first() {
+            tokens = rest;
+            let start = self.forms.len();
+            push_normalised(&mut self.forms, token.form);
+            match (self.words.last_mut(), token.tag, rest.first()) {
+                (Some(word), Tag::Possessive, _) => {
+                    word.class = match word.class {
+                        Class::Noun | Class::Adjective => Class::Adjective,
+                        _ => Class::Other,
+                    };
+                    word.span.end = span.end;
+                    word.form.end = self.forms.len();
+                }
+                (Some(word), Tag::Hyphen, Some((next, next_span)))
+                    if token.form == "-"
+                        && has_letter_or_digit(&self.forms[word.form.clone()])
+                        && has_letter_or_digit(next.form) =>
+                {
+                    tokens = &rest[1..];
+                    push_normalised(&mut self.forms, next.form);
+                    word.class = match class(next) {
+                        Class::Verb => Class::Adjective,
+                        class => class,
+                    };
+                    word.span.end = next_span.end;
+                    word.form.end = self.forms.len();
+                }
+                _ => self.words.push(Word {
+                    class: class(token),
+                    span: span.clone(),
+                    form: start..self.forms.len(),
+                }),
+            }
+        }
+    }
+}
+
+fn class(token: &Token) -> Class {
+    if has_letter_or_digit(token.form) {
+        token.tag.class()
+    } else {
+        Class::Other
+    }
+}
+
+fn has_letter_or_digit(form: &str) -> bool {
+    form.chars().any(char::is_alphanumeric)
+}
+
+impl Passage {
+    /// Calls `each` with the words of every sentence.
+    pub(crate) fn for_each_sentence_of_words(
+        &self,
+        mut each: impl FnMut(&Sentence),
+    ) -> Result<(), Corrupt> {
+        let mut sentence = Sentence::default();
+        self.for_each_sentence(|tokens| {
+            sentence.read(tokens);
+            each(&sentence);
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::text::testing::passages;
+
+    fn words(tagged: &str) -> String {
+        let mut all = Vec::new();
+        passages(tagged)[0]
+            .for_each_sentence_of_words(|sentence| {
+                let words = sentence.words().iter();
+                all.extend(words.map(|w| format!("{}/{}", sentence.form(w), w.class.name())));
+            })
+            .unwrap();
+        all.join(" ")
+    }
+
+    #[test]
+    fn a_possessive_joins_the_word_before_it() {
+        assert_eq!(
+            words("Descemet/N ’s/S membrane/N"),
+            "descemet's/Adj membrane/Noun"
+        );
+        assert_eq!(words("cells/N '/S"), "cells'/Adj");
+        assert_eq!(words("one/O 's/S"), "one's/Other");
+        assert_eq!(words("cell/N\n's/S"), "cell/Noun 's/Other");
+    }
+
+    #[test]
+    fn a_hyphen_joins_its_neighbours_and_a_verb_becomes_an_adjective() {
+        assert_eq!(words("Two/O -/H tiered/V"), "two-tiered/Adj");
+        assert_eq!(words("a/N -/H of/P -/H b/N"), "a-of-b/Noun");
+        assert_eq!(words("IL/N -/H 2/O"), "il-2/Other");
+    }
+
+    #[test]
+    fn a_hyphen_stands_alone_beside_punctuation_or_under_another_tag() {
+        assert_eq!(words("a/N -/H ,/O"), "a/Noun -/Other ,/Other");
+        assert_eq!(words(")/O -/H a/N -/H"), ")/Other -/Other a/Noun -/Other");
+        assert_eq!(words("a/N -/O b/N"), "a/Noun -/Other b/Noun");
+        assert_eq!(words("a/N --/H b/N"), "a/Noun --/Other b/Noun");
+    }
+
+    #[test]
+    fn a_token_without_a_letter_or_digit_is_other() {
+        assert_eq!(words("%/N +/A 5/N"), "%/Other +/Other 5/Noun");
+    }
+}
