@@ -1,0 +1,253 @@
+//! Someone else's server: migrations, TLS, passwords, and one that does not answer.
+
+use std::fs;
+use std::net::TcpListener;
+use std::os::unix::fs::{PermissionsExt, chown};
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::Command;
+
+use sha2::{Digest, Sha384};
+use tempfile::TempDir;
+
+use crate::support::{Sandbox, eyes, finish, project, run, termbase};
+
+const NOBODY: u32 = 65534;
+
+#[test]
+fn several_processes_can_set_up_an_empty_database_at_once() {
+    let sandbox = Sandbox::new();
+    let starters: Vec<_> = (0..6).map(|_| sandbox.spawn("corpora")).collect();
+    for starter in starters {
+        finish(starter).ok();
+    }
+    let applied = sandbox.sql("SELECT version FROM termbase_data.migrations");
+    assert_eq!(
+        applied.len(),
+        project("migrations").read_dir().unwrap().count()
+    );
+}
+
+#[test]
+fn an_older_shared_database_waits_for_db_migrate() {
+    let current = Sandbox::new();
+    current.ok("db migrate");
+    let checksum = current.sql("SELECT checksum FROM termbase_data.migrations WHERE version = 1");
+    let first = fs::read_to_string(project("migrations/0001_tables.sql")).unwrap();
+    let digest: String = Sha384::digest(&first)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
+    assert_eq!(checksum, [format!("\\x{digest}")]);
+
+    let older = Sandbox::new();
+    older.sql(&format!(
+        "CREATE SCHEMA termbase_data; {first};
+         CREATE TABLE termbase_data.migrations (version int8 PRIMARY KEY, description text,
+             installed_on timestamptz, success bool, checksum bytea, execution_time int8);
+         INSERT INTO termbase_data.migrations VALUES (1, '', now(), true, '\\x{digest}', 0);
+         INSERT INTO termbase_data.corpus (name, choices) VALUES ('kept', '{{}}')"
+    ));
+    older.run("corpora").says(1, "run `termbase db migrate`");
+    older.ok("db migrate");
+    assert_eq!(older.list("corpora", "corpus"), ["kept"]);
+}
+
+#[test]
+fn a_newer_database_is_refused() {
+    let sandbox = eyes();
+    sandbox.sql("INSERT INTO termbase_data.migrations VALUES (9999, '', now(), true, '', 0)");
+    for line in ["terms", "refresh", "db migrate"] {
+        sandbox.run(line).says(1, "a newer release");
+    }
+}
+
+#[test]
+fn the_encoding_must_be_utf8_and_the_locale_does_not_matter() {
+    let latin = Sandbox::with_options("TEMPLATE template0 ENCODING 'LATIN1' LOCALE 'C'");
+    latin.run("corpora").says(1, "termbase needs UTF8");
+    let plain = Sandbox::with_options("TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'");
+    plain.write("a.pos", "ŒIL/NN ÉTROIT/NN\n".repeat(3));
+    plain.ok("run a.pos");
+    assert_eq!(plain.list("terms --match Étroit", "term"), ["œil étroit"]);
+    assert!(plain.ok("explain Œil Étroit").contains("«ŒIL ÉTROIT»"));
+}
+
+#[test]
+fn a_server_that_does_not_answer_is_named_without_its_password() {
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = silent.local_addr().unwrap();
+    let attempt = |cause: &str| {
+        let url = format!("postgres://me:s3cret@{address}/terms");
+        let mut command = termbase();
+        command
+            .env("DATABASE_URL", url)
+            .env("PGCONNECT_TIMEOUT", "1");
+        let outcome = run(command.arg("terms"))
+            .says(1, &address.to_string())
+            .says(1, cause);
+        assert!(!outcome.stderr.contains("s3cret"), "{outcome:?}");
+        assert!(!run(command.arg("--help")).ok().contains("s3cret"));
+    };
+    attempt("no answer in 1 s");
+    drop(silent);
+    attempt("refused");
+}
+
+/// A server on loopback that insists on TLS and passwords.
+struct TlsServer {
+    folder: TempDir,
+    programs: PathBuf,
+    port: u16,
+}
+
+impl TlsServer {
+    fn start(sandbox: &Sandbox) -> Self {
+        let programs = sandbox.sql("SELECT setting FROM pg_config WHERE name = 'BINDIR'");
+        let server = Self {
+            folder: TempDir::new().unwrap(),
+            programs: programs[0].clone().into(),
+            port: TcpListener::bind("127.0.0.1:0")
+                .unwrap()
+                .local_addr()
+                .unwrap()
+                .port(),
+        };
+        server.hand_over("");
+        run(server.program("initdb").args([
+            "-D",
+            "data",
+            "-U",
+            "admin",
+            "-E",
+            "UTF8",
+            "--locale=C",
+            "-N",
+        ]))
+        .ok();
+        for name in ["server", "stranger"] {
+            let made = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
+            sandbox.write(&format!("{name}.crt"), made.cert.pem());
+            server.write(&format!("data/{name}.crt"), &made.cert.pem());
+            server.write(
+                &format!("data/{name}.key"),
+                &made.signing_key.serialize_pem(),
+            );
+        }
+        server.write(
+            "data/pg_hba.conf",
+            "hostssl all admin all trust\nhostssl all all all scram-sha-256\n",
+        );
+        let settings = format!(
+            "ssl = on\nlisten_addresses = '127.0.0.1'\nport = {}\nunix_socket_directories = ''\n",
+            server.port
+        );
+        server.write("data/postgresql.auto.conf", &settings);
+        run(server
+            .program("pg_ctl")
+            .args(["-D", "data", "-l", "log", "-w", "start"]))
+        .ok();
+        let admin = format!(
+            "postgres://admin@127.0.0.1:{}/postgres?sslmode=require",
+            server.port
+        );
+        let mut admin = crate::support::Session::open(&admin);
+        admin.sql(
+            "CREATE ROLE library LOGIN PASSWORD 'p@ss:word'; CREATE ROLE guest LOGIN PASSWORD 'g'",
+        );
+        admin.sql("CREATE DATABASE library OWNER library");
+        server
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        let path = self.folder.path().join(name);
+        fs::write(&path, text).unwrap();
+        fs::set_permissions(path, fs::Permissions::from_mode(0o600)).unwrap();
+        self.hand_over(name);
+    }
+
+    /// PostgreSQL does not run as root.
+    fn hand_over(&self, name: &str) {
+        if rustix::process::geteuid().is_root() {
+            chown(self.folder.path().join(name), Some(NOBODY), Some(NOBODY)).unwrap();
+        }
+    }
+
+    fn program(&self, name: &str) -> Command {
+        let mut command = Command::new(self.programs.join(name));
+        command.env_clear().current_dir(self.folder.path());
+        if rustix::process::geteuid().is_root() {
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        command
+    }
+}
+
+impl Drop for TlsServer {
+    fn drop(&mut self) {
+        let _ = self
+            .program("pg_ctl")
+            .args(["-D", "data", "-m", "immediate", "stop"])
+            .output();
+    }
+}
+
+#[test]
+fn an_owner_who_is_no_superuser_works_over_tls_with_pg_variables_and_pgpass() {
+    let sandbox = eyes();
+    let server = TlsServer::start(&sandbox);
+    let port = server.port.to_string();
+    sandbox.write(
+        ".pgpass",
+        format!("localhost:{port}:library:library:p@ss\\:word\n"),
+    );
+    fs::set_permissions(sandbox.path(".pgpass"), fs::Permissions::from_mode(0o600)).unwrap();
+    let attempt = |line: &str, changes: &[(&str, &str)]| {
+        let mut command = sandbox.command(line);
+        command
+            .env("HOME", sandbox.path(""))
+            .env("DATABASE_URL", "postgres://");
+        command.envs([
+            ("PGHOST", "localhost"),
+            ("PGPORT", &port),
+            ("PGUSER", "library"),
+        ]);
+        command.envs([
+            ("PGSSLMODE", "verify-full"),
+            ("PGSSLROOTCERT", "server.crt"),
+        ]);
+        run(command.envs(changes.iter().copied()))
+    };
+    let guest = [
+        ("PGUSER", "guest"),
+        ("PGPASSWORD", "g"),
+        ("PGDATABASE", "library"),
+    ];
+    attempt("corpora", &guest).says(1, "connect as the database's owner");
+    assert_eq!(
+        attempt("run eyes --preset paper", &[]).ok(),
+        sandbox.ok("terms")
+    );
+    attempt("verdict accept 'optic nerve'", &[]).ok();
+
+    let url = format!("postgresql://library:p%40ss%3Aword@localhost:{port}/library");
+    let in_url = [("DATABASE_URL", url.as_str()), ("HOME", "/nonexistent")];
+    assert_eq!(
+        attempt(
+            "db psql -XAtc 'SELECT count(*) FROM termbase.terms'",
+            &in_url
+        )
+        .ok(),
+        "6\n"
+    );
+
+    attempt("terms", &[("PGPASSWORD", "wrong")]).says(1, "password authentication failed");
+    attempt("terms", &[("PGSSLMODE", "verify_full")]).says(1, "PGSSLMODE");
+    for mode in ["verify-full", "require"] {
+        attempt(
+            "terms",
+            &[("PGSSLROOTCERT", "stranger.crt"), ("PGSSLMODE", mode)],
+        )
+        .says(1, "certificate");
+    }
+}

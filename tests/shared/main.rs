@@ -1,0 +1,18 @@
+//! The suite that reads public corpora and the method's right answers from `../shared`, or from
+//! the folder in `TERMBASE_SHARED`. Run it with `cargo test --test shared`.
+
+mod formats;
+mod right_answers;
+#[path = "../support/mod.rs"]
+mod support;
+
+/// The path of a shared file, which must be there.
+fn shared(path: &str) -> String {
+    let folder = std::env::var_os("TERMBASE_SHARED");
+    let path = folder
+        .map_or(support::project("../shared"), Into::into)
+        .join(path);
+    let found = path.canonicalize();
+    let found = found.unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    found.to_str().unwrap().into()
+}

@@ -1,0 +1,300 @@
+//! Drives the real binary against real PostgreSQL.
+//!
+//! The tests of one process share a private cluster, and each has a database of its own in it.
+
+// Each test binary uses its own part of this module.
+#![allow(dead_code)]
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use sqlx::{AssertSqlSafe, Connection, PgConnection, Row};
+use tempfile::TempDir;
+use tokio::runtime::Runtime;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_termbase");
+
+/// The shared cluster's URL, and a process that removes the cluster when this one has ended.
+static CLUSTER: LazyLock<(String, Child)> = LazyLock::new(|| {
+    let home = TempDir::new().unwrap().keep();
+    let mut janitor = Command::new("sh");
+    janitor.args([
+        "-c",
+        r#"trap '' INT; cat; "$0" db stop; rm -rf "$TERMBASE_HOME""#,
+        BINARY,
+    ]);
+    janitor
+        .env("TERMBASE_HOME", &home)
+        .env_remove("DATABASE_URL");
+    let janitor = janitor
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    let janitor = janitor.spawn().unwrap();
+    let url = run(termbase().env("TERMBASE_HOME", &home).args(["db", "url"])).ok();
+    (url.trim().into(), janitor)
+});
+
+/// The binary, with none of the variables that could lead it to the developer's own database.
+pub fn termbase() -> Command {
+    let mut command = Command::new(BINARY);
+    for (name, _) in std::env::vars_os() {
+        if name.as_encoded_bytes().starts_with(b"PG") {
+            command.env_remove(name);
+        }
+    }
+    command
+        .env_remove("DATABASE_URL")
+        .env("TERMBASE_HOME", "/nonexistent");
+    command.stdin(Stdio::null());
+    command
+}
+
+pub fn run(command: &mut Command) -> Outcome {
+    command.output().unwrap().into()
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<std::process::Output> for Outcome {
+    fn from(output: std::process::Output) -> Self {
+        Self {
+            status: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+impl Outcome {
+    /// Standard output, of a command that must have succeeded.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        self.says(0, "").stdout
+    }
+
+    #[track_caller]
+    pub fn says(self, status: i32, message: &str) -> Self {
+        assert!(
+            self.status == Some(status) && self.stderr.contains(message),
+            "expected exit status {status} and {message:?}, but got {self:#?}"
+        );
+        self
+    }
+}
+
+/// One connection, for SQL as a librarian would type it.
+pub struct Session {
+    connection: PgConnection,
+    runtime: Runtime,
+}
+
+impl Session {
+    pub fn open(url: &str) -> Self {
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .unwrap();
+        let connection = runtime.block_on(PgConnection::connect(url)).unwrap();
+        Self {
+            connection,
+            runtime,
+        }
+    }
+
+    /// Each row as its values joined by `|`, with NULL as nothing.
+    pub fn try_sql(&mut self, sql: &str) -> Result<Vec<String>, sqlx::Error> {
+        let query = sqlx::raw_sql(AssertSqlSafe(sql)).fetch_all(&mut self.connection);
+        let text = |row: sqlx::postgres::PgRow| {
+            let value = |at| {
+                row.get_unchecked::<Option<String>, _>(at)
+                    .unwrap_or_default()
+            };
+            Vec::from_iter((0..row.len()).map(value)).join("|")
+        };
+        Ok(self
+            .runtime
+            .block_on(query)?
+            .into_iter()
+            .map(text)
+            .collect())
+    }
+
+    #[track_caller]
+    pub fn sql(&mut self, sql: &str) -> Vec<String> {
+        self.try_sql(sql)
+            .unwrap_or_else(|error| panic!("{sql}: {error}"))
+    }
+}
+
+/// An empty database, and an empty folder in which commands run.
+pub struct Sandbox {
+    pub url: String,
+    folder: TempDir,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self::with_options("")
+    }
+
+    /// `options` go to `CREATE DATABASE`.
+    pub fn with_options(options: &str) -> Self {
+        static NEXT: AtomicUsize = AtomicUsize::new(0);
+        let name = format!("test{}", NEXT.fetch_add(1, Ordering::Relaxed));
+        Session::open(&CLUSTER.0).sql(&format!("CREATE DATABASE {name} {options}"));
+        Self {
+            url: CLUSTER.0.replace("/termbase?", &format!("/{name}?")),
+            folder: TempDir::new().unwrap(),
+        }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().canonicalize().unwrap().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    /// `line` is split at spaces, except within single quotes.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = termbase();
+        for (index, piece) in line.split('\'').enumerate() {
+            match index % 2 {
+                0 => command.args(piece.split_whitespace()),
+                _ => command.arg(piece),
+            };
+        }
+        command
+            .env("DATABASE_URL", &self.url)
+            .current_dir(self.folder.path());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Outcome {
+        run(&mut self.command(line))
+    }
+
+    #[track_caller]
+    pub fn ok(&self, line: &str) -> String {
+        self.run(line).ok()
+    }
+
+    pub fn spawn(&self, line: &str) -> Child {
+        let mut command = self.command(line);
+        command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    }
+
+    /// Some columns of a listing, joined by `|` like the rows of [`Session::sql`].
+    #[track_caller]
+    pub fn list(&self, line: &str, columns: &str) -> Vec<String> {
+        let pick = |row: BTreeMap<String, String>| {
+            Vec::from_iter(columns.split(' ').map(|name| row[name].as_str())).join("|")
+        };
+        let rows = tsv(&self.ok(&format!("{line} --output tsv")));
+        rows.into_iter().map(pick).collect()
+    }
+
+    #[track_caller]
+    pub fn json(&self, line: &str) -> serde_json::Value {
+        serde_json::from_str(&self.ok(&format!("{line} --output json"))).unwrap()
+    }
+
+    pub fn session(&self) -> Session {
+        Session::open(&self.url)
+    }
+
+    #[track_caller]
+    pub fn sql(&self, sql: &str) -> Vec<String> {
+        self.session().sql(sql)
+    }
+
+    /// Waits until a query returns a row.
+    #[track_caller]
+    pub fn wait_for(&self, sql: &str) {
+        let mut session = self.session();
+        for _ in 0..6000 {
+            if !session.sql(sql).is_empty() {
+                return;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        panic!("still no row from {sql}");
+    }
+
+    /// Waits until a command is stuck behind a lock that the test holds on a table.
+    pub fn wait_for_blocked(&self) {
+        self.wait_for(
+            "SELECT FROM pg_stat_activity
+             WHERE datname = current_database() AND wait_event = 'relation'",
+        );
+    }
+}
+
+pub fn finish(child: Child) -> Outcome {
+    child.wait_with_output().unwrap().into()
+}
+
+pub fn tsv(text: &str) -> Vec<BTreeMap<String, String>> {
+    let mut lines = text.lines().map(|line| line.split('\t').map(String::from));
+    let header: Vec<String> = lines.next().expect("a header").collect();
+    lines
+        .map(|fields| header.iter().cloned().zip(fields).collect())
+        .collect()
+}
+
+/// A path within the project.
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Tagged text in which each phrase stands in the given number of sentences.
+pub fn sentences(phrases: &[(usize, &str)]) -> String {
+    let lines = |&(times, phrase): &(usize, &str)| format!("{phrase} ./.\n").repeat(times);
+    phrases.iter().map(lines).collect()
+}
+
+/// The corpus `eyes`, ranked. Its C-values can be worked out by hand:
+///
+/// | Candidate | f | t | c | C |
+/// |---|---|---|---|---|
+/// | basal cell carcinoma | 8 | 3 | 1 | log2 3 × 5 |
+/// | optic nerve | 7 | | | 7 |
+/// | cystic basal cell carcinoma | 3 | | | 6 |
+/// | cell carcinoma, basal cell | 8 | 8 | 2 | 4 |
+/// | plane of section | 3 | | | 3 |
+/// | cystic basal cell | 3 | 3 | 1 | 0, so no term |
+pub fn eyes() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let first = [
+        (5, "It/PRP shows/VBZ Basal/JJ cell/NN carcinoma/NN"),
+        (4, "A/DT thin/RB optic/JJ nerve/NN remains/VBZ"),
+    ];
+    let second = [
+        (3, "A/DT cystic/JJ basal/JJ cell/NN carcinoma/NN"),
+        (
+            3,
+            "Café/FW shows/VBZ optic/JJ nerve/NN in/IN the/DT plane/NN of/IN section/NN",
+        ),
+    ];
+    sandbox.write("eyes/a.pos", sentences(&first));
+    sandbox.write("eyes/b.pos", sentences(&second));
+    sandbox.ok("run eyes --preset paper");
+    sandbox
+}
