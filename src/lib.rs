@@ -7,9 +7,11 @@
 mod cli;
 mod cluster;
 mod extract;
+mod formats;
 mod jobs;
 mod read;
 mod store;
 mod text;
+mod thesaurus;
 
 pub use cli::main;

@@ -8,19 +8,19 @@
 //! cause and the remedy.
 
 mod documents;
-mod encoding;
 mod error;
-mod file;
 mod tagged;
 #[cfg(test)]
 mod tests;
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::encoding::{Encoding, decode};
 pub(crate) use self::error::Error;
-pub(crate) use self::file::load;
 pub(crate) use self::tagged::{TagMap, TagSet};
+use crate::formats::{self, holds_byte, numbered_lines};
+pub(crate) use crate::formats::{Encoding, decode};
 use crate::text::Passage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -83,25 +83,17 @@ pub(crate) struct Contents {
     pub untagged: u64,
 }
 
+/// The bytes of a file as they are stored.
+pub(crate) fn load(path: &Path) -> Result<Vec<u8>, Error> {
+    Ok(formats::load(path)?)
+}
+
 /// The documents in a file's bytes, each with at least one token.
 pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Contents, Error> {
-    let bytes = file::unpack(bytes)?;
+    let bytes = formats::unpack(bytes)?;
     let text = decode(&bytes, options.encoding)?;
     if text.trim_start().is_empty() {
         return Ok(Contents::default());
     }
     tagged::read(&text, options)
-}
-
-/// The lines of decoded text, with the numbers that an editor shows.
-fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.split_terminator('\n'))
-}
-
-/// Unlike `any`, this does not stop early, so the compiler can test many bytes at once.
-/// For that, `test` must not branch either: `|`, not `||` or `matches!`.
-fn holds_byte(text: &str, test: impl Fn(u8) -> bool) -> bool {
-    text.bytes()
-        .fold(0, |found, byte| found | u8::from(test(byte)))
-        != 0
 }

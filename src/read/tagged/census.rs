@@ -8,8 +8,8 @@ use std::cmp::Reverse;
 
 use super::tag_set::looks_like_tag;
 use super::{TagMap, TagSet};
+use crate::formats::excerpt;
 use crate::read::Error;
-use crate::read::error::excerpt;
 use crate::text::{Class, Tag};
 
 /// One distinct label.

@@ -2,8 +2,8 @@
 
 use super::labels::Labels;
 use super::tag_set::universal;
+use crate::formats::excerpt;
 use crate::read::documents::Documents;
-use crate::read::error::excerpt;
 use crate::read::{Error, numbered_lines};
 use crate::text::{Tag, Token};
 

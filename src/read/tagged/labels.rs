@@ -8,8 +8,8 @@ use foldhash::HashMap;
 use super::census::{Census, Entry, unknown_tags};
 use super::tag_set::{looks_like_tag, universal};
 use super::{TagMap, TagSet};
+use crate::formats::excerpt;
 use crate::read::Error;
-use crate::read::error::excerpt;
 use crate::text::Tag;
 
 /// This many tokens in a row without a tag, or with unknown ones, are not slips.

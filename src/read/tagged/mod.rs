@@ -47,7 +47,7 @@ fn pass(text: &str, guess: &Guess, options: &Options) -> Result<(Contents, Optio
     let census = labels.census();
     match outcome {
         // The rules of a format say nothing useful about a file that was never in it.
-        Err(Error::TagsStop { .. } | Error::Syntax { .. })
+        Err(Error::TagsStop { .. } | Error::Format(crate::formats::Error::Syntax { .. }))
             if !guess.looks_tagged() && !census.shows_tagging() =>
         {
             return Err(census.refusal(options.tag_set));

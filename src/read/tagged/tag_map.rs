@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::tag_set::first_alternative;
+use crate::formats::excerpt;
 use crate::read::Error;
-use crate::read::error::excerpt;
 use crate::text::Tag;
 
 const SEPARATORS: [&str; 6] = ["=>", "->", ",", ";", "=", ":"];

@@ -3,8 +3,8 @@
 use super::labels::Labels;
 use super::layout::is_comment;
 use super::markup::{self, Element};
+use crate::formats::excerpt;
 use crate::read::documents::Documents;
-use crate::read::error::excerpt;
 use crate::read::{Error, numbered_lines};
 use crate::text::{Tag, Token};
 

@@ -27,14 +27,14 @@ pub(crate) fn load(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 /// Undoes gzip, which is recognised by content.
-pub(super) fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
+pub(crate) fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
     let bytes = if bytes.starts_with(GZIP_MAGIC) {
         let unpacked = MultiGzDecoder::new(bytes);
         read_within(unpacked, bytes.len(), MAX_FILE_BYTES, Error::Gzip)?.into()
     } else {
         Cow::Borrowed(bytes)
     };
-    // An archive of tagged files would pass for one, with its headers as words.
+    // An archive of text files would pass for one, with its headers as words.
     let header = bytes.get(TAR_MAGIC_OFFSET..).unwrap_or_default();
     if TAR_MAGICS.iter().any(|magic| header.starts_with(magic)) {
         return Err(Error::Archive);

@@ -1,0 +1,56 @@
+//! Why a file cannot be read as text or in its format. The caller adds the file's name.
+
+use std::io;
+
+use super::file::MAX_FILE_BYTES;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("cannot be read: {0}")]
+    Io(io::Error),
+
+    #[error("holds more than {} GiB; split it into smaller files", MAX_FILE_BYTES >> 30)]
+    TooLarge,
+
+    #[error("the gzip data is damaged or cut short ({0}); copy or pack the file again")]
+    Gzip(io::Error),
+
+    #[error("is a tar archive; unpack it and give the folder")]
+    Archive,
+
+    #[error(
+        "line {line}: not valid {encoding} text; if this is a text file, name its encoding, \
+         as in `--encoding windows-1252`"
+    )]
+    Malformed { line: usize, encoding: &'static str },
+
+    #[error(
+        "line 1: the text is full of NUL bytes; if this is a text file, name its encoding, \
+         as in `--encoding utf-16le`"
+    )]
+    Binary,
+
+    /// A line breaks the rules of its format.
+    #[error("line {line}: {cause}; {remedy}")]
+    Syntax {
+        line: usize,
+        cause: String,
+        remedy: &'static str,
+    },
+}
+
+impl Error {
+    pub(crate) fn syntax(line: usize, cause: impl Into<String>, remedy: &'static str) -> Self {
+        Self::Syntax {
+            line,
+            cause: cause.into(),
+            remedy,
+        }
+    }
+}
+
+/// The start of `text`, short and harmless enough to print on a terminal.
+pub(crate) fn excerpt(text: &str) -> String {
+    let printable = |c: char| if c.is_control() { ' ' } else { c };
+    text.chars().take(40).map(printable).collect()
+}

@@ -1,0 +1,27 @@
+//! Readers that several folders share: a file's bytes, their text, tables and SKOS.
+//!
+//! ```text
+//! load ─► unpack ─► decode ─► table, skos, or a caller's own reader
+//! ```
+
+mod encoding;
+mod error;
+mod file;
+pub(crate) mod table;
+
+pub(crate) use self::encoding::{Encoding, decode};
+pub(crate) use self::error::{Error, excerpt};
+pub(crate) use self::file::{load, unpack};
+
+/// The lines of decoded text, with the numbers that an editor shows.
+pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.split_terminator('\n'))
+}
+
+/// Unlike `any`, this does not stop early, so the compiler can test many bytes at once.
+/// For that, `test` must not branch either: `|`, not `||` or `matches!`.
+pub(crate) fn holds_byte(text: &str, test: impl Fn(u8) -> bool) -> bool {
+    text.bytes()
+        .fold(0, |found, byte| found | u8::from(test(byte)))
+        != 0
+}

@@ -1,0 +1,49 @@
+//! Delimited text, as spreadsheets save it.
+
+/// A row with at least one cell that is not blank.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Row {
+    /// The line on which it starts.
+    pub line: usize,
+    /// Without quotes or surrounding white space.
+    pub cells: Vec<String>,
+}
+
+/// The usual delimiters, from the least likely to occur in a cell to the most.
+pub(crate) const DELIMITERS: [u8; 4] = *b"\t;|,";
+
+/// The rows of decoded text. They need not be equally long.
+pub(crate) fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
+    csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(text.as_bytes())
+        .into_records()
+        // Valid text in memory, in rows of any length, leaves the reader no way to fail.
+        .map_while(Result::ok)
+        .filter_map(|record| {
+            // A record's position lies before the empty lines that precede it.
+            let position = record.position()?;
+            let rest = text.get(position.byte() as usize..)?;
+            let empty_lines = rest.bytes().take_while(|&byte| byte == b'\n').count();
+            Some(Row {
+                line: position.line() as usize + empty_lines,
+                cells: record.iter().map(|cell| cell.trim().to_owned()).collect(),
+            })
+        })
+        .filter(|row| row.cells.iter().any(|cell| !cell.is_empty()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_keep_their_lines_past_blank_rows_and_wrapped_cells() {
+        let found: Vec<_> = rows("\n\"a;\nb\"; c \n;\n\nd", b';')
+            .map(|row| (row.line, row.cells.join("+")))
+            .collect();
+        assert_eq!(found, [(2, "a;\nb+c".into()), (6, "d".into())]);
+    }
+}

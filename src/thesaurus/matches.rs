@@ -1,0 +1,211 @@
+//! Finding terms in thesauri.
+//!
+//! Each term is looked up once in each thesaurus. Terms that reach the same label share one
+//! list of ancestors, so a similarity is a merge of two short sorted lists.
+
+use std::collections::BTreeSet;
+use std::iter;
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::hierarchy::Ancestor;
+use super::similarity::similarity;
+use super::{Hierarchy, Label};
+
+/// The strings to try for a term, best first: the whole term, then what stands before its first
+/// listed preposition, losing words from the left down to the head word.
+pub(crate) fn look_up_keys<'a>(
+    term: &'a str,
+    prepositions: &BTreeSet<String>,
+) -> impl Iterator<Item = &'a str> {
+    let words = term.split(' ');
+    let before = words.take_while(|word| !prepositions.contains(*word));
+    let length: usize = before.map(|word| word.len() + 1).sum();
+    let phrase = &term[..length.saturating_sub(1)];
+    let shorter = iter::successors(Some(phrase), |rest| Some(rest.split_once(' ')?.1));
+    iter::once(term).chain(shorter.filter(|key| !key.is_empty() && key.len() < term.len()))
+}
+
+/// A stored thesaurus, with at least the labels that the terms at hand can match, in any order.
+#[derive(Clone, Debug)]
+pub(crate) struct Thesaurus {
+    pub name: String,
+    pub hierarchy: Hierarchy,
+    pub labels: Vec<Label>,
+}
+
+/// A concept that a term was found under.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Match<'a> {
+    pub thesaurus: &'a str,
+    pub concept: &'a str,
+    /// As the thesaurus spells it.
+    pub label: &'a str,
+    /// Whether the whole term matched.
+    pub exact: bool,
+}
+
+/// Where a list of terms stands in some thesauri. Terms are named by their index in that list.
+#[derive(Debug)]
+pub(crate) struct Matches(Vec<Searched>);
+
+impl Matches {
+    pub(crate) fn new(
+        mut thesauri: Vec<Thesaurus>,
+        terms: &[&str],
+        prepositions: &BTreeSet<String>,
+    ) -> Self {
+        thesauri.sort_by(|a, b| a.name.cmp(&b.name));
+        let search = |thesaurus| Searched::new(thesaurus, terms, prepositions);
+        Self(thesauri.into_iter().map(search).collect())
+    }
+
+    /// The largest similarity within any one thesaurus; 0 if none has both terms.
+    pub(crate) fn similarity(&self, a: usize, d: usize) -> f64 {
+        let within = |searched: &Searched| {
+            let (a, d) = (searched.entry(a)?.0, searched.entry(d)?.0);
+            Some(similarity(&a.ancestors, &d.ancestors))
+        };
+        self.0.iter().filter_map(within).fold(0.0, f64::max)
+    }
+
+    /// A term's matches, sorted by thesaurus and concept.
+    pub(crate) fn of(&self, term: usize) -> impl Iterator<Item = Match<'_>> {
+        let found = move |searched| Some((searched, Searched::entry(searched, term)?));
+        let entries = self.0.iter().filter_map(found);
+        entries.flat_map(|(searched, (entry, exact))| {
+            let labels = &searched.labels[entry.labels.clone()];
+            let concepts = labels.chunk_by(|a, b| a.concept == b.concept);
+            concepts.map(move |labels| Match {
+                thesaurus: &searched.name,
+                concept: &labels[0].concept,
+                label: &labels[0].written,
+                exact,
+            })
+        })
+    }
+}
+
+/// One thesaurus after the look-up.
+#[derive(Debug)]
+struct Searched {
+    name: String,
+    /// Sorted by key and concept.
+    labels: Vec<Label>,
+    entries: Vec<Entry>,
+    /// For each term, its entry and whether the whole term matched.
+    terms: Vec<Option<(u32, bool)>>,
+}
+
+/// All the labels with one key.
+#[derive(Debug)]
+struct Entry {
+    labels: Range<usize>,
+    /// Empty unless a term matched.
+    ancestors: Box<[Ancestor]>,
+}
+
+impl Searched {
+    fn new(thesaurus: Thesaurus, terms: &[&str], prepositions: &BTreeSet<String>) -> Self {
+        let mut labels = thesaurus.labels;
+        labels.sort_unstable_by(|a, b| {
+            (&a.key, &a.concept, &a.written).cmp(&(&b.key, &b.concept, &b.written))
+        });
+        let mut entries = Vec::new();
+        let mut by_key = HashMap::default();
+        let mut start = 0;
+        for same in labels.chunk_by(|a, b| a.key == b.key) {
+            by_key.insert(same[0].key.as_str(), entries.len() as u32);
+            entries.push(Entry {
+                labels: start..start + same.len(),
+                ancestors: Box::default(),
+            });
+            start += same.len();
+        }
+        let look_up = |term: &&str| {
+            let (index, exact) = look_up_keys(term, prepositions)
+                .find_map(|key| Some((*by_key.get(key)?, key.len() == term.len())))?;
+            let entry = &mut entries[index as usize];
+            if entry.ancestors.is_empty() {
+                let same = &labels[entry.labels.clone()];
+                let nodes = same.iter().flat_map(|label| &label.nodes).copied();
+                entry.ancestors = thesaurus.hierarchy.ancestors(nodes).into();
+            }
+            Some((index, exact))
+        };
+        let terms = terms.iter().map(look_up).collect();
+        Self {
+            name: thesaurus.name,
+            labels,
+            entries,
+            terms,
+        }
+    }
+
+    fn entry(&self, term: usize) -> Option<(&Entry, bool)> {
+        let (index, exact) = (*self.terms.get(term)?)?;
+        Some((&self.entries[index as usize], exact))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::thesaurus::load::tests::thesaurus;
+
+    fn of() -> BTreeSet<String> {
+        ["of".to_owned()].into()
+    }
+
+    #[test]
+    fn a_term_is_cut_at_its_preposition_and_then_shortened_from_the_left() {
+        let keys = |term| look_up_keys(term, &of()).collect::<Vec<_>>().join(", ");
+        assert_eq!(
+            keys("basal cell layer"),
+            "basal cell layer, cell layer, layer"
+        );
+        assert_eq!(
+            keys("élan vital of cells"),
+            "élan vital of cells, élan vital, vital"
+        );
+        assert_eq!(keys("roof office"), "roof office, office");
+        assert_eq!(keys("of cells"), "of cells");
+    }
+
+    #[test]
+    fn the_papers_example_gives_0_8_and_different_roots_give_0() {
+        let paths = thesaurus("paper", "cyst\tT.A.1.1.1\nscar\tT.A.1.1.2\nlens\tU.A.1.1.1");
+        let terms = ["cyst", "old scar", "lens", "unknown"];
+        let matches = Matches::new(vec![paths], &terms, &of());
+        assert_eq!(
+            [0, 1, 2, 3].map(|d| matches.similarity(0, d)),
+            [1.0, 0.8, 0.0, 0.0]
+        );
+        assert_eq!(matches.similarity(3, 3), 0.0);
+        assert_eq!(Matches::new(vec![], &terms, &of()).similarity(0, 0), 0.0);
+    }
+
+    #[test]
+    fn thesauri_are_searched_one_by_one_and_never_mixed() {
+        let thesauri = vec![
+            thesaurus(
+                "b",
+                "Cell Wall\tT.2\ncell wall\tT.1\nwall\tT.3.1\nroot\tT.3.2\nleaf\tT.4",
+            ),
+            thesaurus("a", "wall\tT.1.1.1\nroot\tT.1.1.2\nstem\tT.4"),
+        ];
+        let matches = Matches::new(thesauri, &["cell wall", "root", "leaf", "stem"], &of());
+        assert_eq!(matches.similarity(0, 1), 0.75);
+        assert_eq!(matches.similarity(0, 2), 0.5);
+        assert_eq!(matches.similarity(2, 3), 0.0);
+        let found = matches
+            .of(0)
+            .map(|m| (m.thesaurus, m.concept, m.label, m.exact));
+        assert!(found.eq([
+            ("a", "T.1.1.1", "wall", false),
+            ("b", "T.1", "cell wall", true),
+            ("b", "T.2", "Cell Wall", true),
+        ]));
+    }
+}
