@@ -1,0 +1,178 @@
+//! The candidates, judged, in the order of each ranking.
+
+use std::cmp::Reverse;
+use std::slice::SliceIndex;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::measures::{Judgement, Tally};
+use super::{Candidate, Scores, Truth};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ranking {
+    /// The first paper's baseline: every candidate, also those that C-value drops.
+    FrequencyAll,
+    Frequency,
+    C,
+    Nc,
+    Snc,
+    Score,
+}
+
+impl Ranking {
+    /// In the order of their declaration, which [`Lists::by`] relies on.
+    pub(super) const ALL: [Self; 6] = [
+        Self::FrequencyAll,
+        Self::Frequency,
+        Self::C,
+        Self::Nc,
+        Self::Snc,
+        Self::Score,
+    ];
+
+    /// The rankings of the kept terms, which differ in order alone.
+    pub(super) const KEPT: &[Self] = Self::ALL.split_at(1).1;
+
+    pub(super) fn id(self) -> &'static str {
+        self.names().0
+    }
+
+    pub(super) fn label(self) -> &'static str {
+        self.names().1
+    }
+
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::FrequencyAll => ("frequency_all", "Frequency, all"),
+            Self::Frequency => ("frequency", "Frequency"),
+            Self::C => ("c", "C-value"),
+            Self::Nc => ("nc", "NC-value"),
+            Self::Snc => ("snc", "SNC-value"),
+            Self::Score => ("score", "Score"),
+        }
+    }
+
+    /// The number that this ranking sorts by.
+    pub(super) fn value(self, candidate: &Candidate) -> Option<f64> {
+        let scores = candidate.scores.as_ref();
+        match self {
+            Self::FrequencyAll | Self::Frequency => Some(candidate.frequency.into()),
+            Self::C => Some(scores?.c_value),
+            Self::Nc => Some(scores?.nc_value),
+            Self::Snc => Some(scores?.snc_value),
+            Self::Score => Some(scores?.score),
+        }
+    }
+
+    fn sorted<'a>(self, all: &[Entry<'a>]) -> Vec<Entry<'a>> {
+        let rank: fn(&Scores) -> u32 = match self {
+            Self::FrequencyAll => {
+                let mut all = all.to_vec();
+                all.sort_by_cached_key(|entry| {
+                    (Reverse(entry.candidate.frequency), &entry.candidate.term)
+                });
+                return all;
+            }
+            Self::Frequency => |scores| scores.frequency_rank,
+            Self::C => |scores| scores.c_rank,
+            Self::Nc => |scores| scores.nc_rank,
+            Self::Snc => |scores| scores.snc_rank,
+            Self::Score => |scores| scores.rank,
+        };
+        let mut kept = all.to_vec();
+        kept.retain(|entry| entry.candidate.scores.is_some());
+        kept.sort_by_cached_key(|entry| entry.candidate.scores.as_ref().map(rank));
+        kept
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry<'a> {
+    pub candidate: &'a Candidate,
+    pub real: Judgement,
+    /// Shared by the spellings that a gold list cannot tell apart; below the number of candidates.
+    spelling: usize,
+}
+
+pub(super) struct List<'a> {
+    pub entries: Vec<Entry<'a>>,
+    /// The same order, with only the first of each term's spellings.
+    pub distinct: Vec<Judgement>,
+}
+
+impl<'a> List<'a> {
+    fn new(entries: Vec<Entry<'a>>, candidates: usize) -> Self {
+        let mut seen = vec![false; candidates];
+        let is_new = |entry: &&Entry| !std::mem::replace(&mut seen[entry.spelling], true);
+        let distinct = entries.iter().filter(is_new).map(|e| e.real).collect();
+        Self { entries, distinct }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(super) fn tally(
+        &self,
+        places: impl SliceIndex<[Entry<'a>], Output = [Entry<'a>]>,
+    ) -> Tally {
+        Tally::of(self.entries[places].iter().map(|entry| entry.real))
+    }
+
+    /// The first `k` distinct terms, or as many as there are.
+    pub(super) fn top(&self, k: usize) -> Tally {
+        Tally::of(self.distinct.iter().copied().take(k))
+    }
+}
+
+pub(super) struct Lists<'a> {
+    lists: Vec<List<'a>>,
+    /// All that are known, whether or not they are candidates.
+    pub real_terms: usize,
+    /// Whether everything is judged, as it is by a gold list.
+    pub complete: bool,
+}
+
+impl<'a> Lists<'a> {
+    pub(super) fn new(candidates: &'a [Candidate], truth: &Truth) -> Self {
+        let all = judge(candidates, truth);
+        let list = |ranking: &Ranking| List::new(ranking.sorted(&all), candidates.len());
+        Self {
+            lists: Ranking::ALL.par_iter().map(list).collect(),
+            real_terms: match truth {
+                Truth::Gold { list, .. } => list.len(),
+                Truth::Verdicts(verdicts) => verdicts.values().filter(|&&real| real).count(),
+            },
+            complete: matches!(truth, Truth::Gold { .. }),
+        }
+    }
+
+    pub(super) fn by(&self, ranking: Ranking) -> &List<'a> {
+        &self.lists[ranking as usize]
+    }
+
+    pub(super) fn by_c_value(&self) -> &List<'a> {
+        self.by(Ranking::C)
+    }
+}
+
+fn judge<'a>(candidates: &'a [Candidate], truth: &Truth) -> Vec<Entry<'a>> {
+    let mut spellings = HashMap::default();
+    let entry = |(index, candidate): (usize, &'a Candidate)| {
+        let (real, spelling) = match truth {
+            Truth::Verdicts(verdicts) => (verdicts.get(&candidate.term).copied(), index),
+            Truth::Gold { list, .. } => {
+                let key = list.key(&candidate.term)?;
+                let real = list.contains(&key);
+                (Some(real), *spellings.entry(key).or_insert(index))
+            }
+        };
+        Some(Entry {
+            candidate,
+            real,
+            spelling,
+        })
+    };
+    candidates.iter().enumerate().filter_map(entry).collect()
+}
