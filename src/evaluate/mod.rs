@@ -137,8 +137,8 @@ fn basis(lists: &Lists, truth: &Truth) -> String {
         [kept.len(), tally.judged, tally.real, lists.real_terms].map(grouped);
     match truth {
         Truth::Gold { name, .. } => format!(
-            "Against the gold list {name} (distinct terms: {known}), which judges every term: \
-             {real} of the {terms} kept are in it."
+            "Against the gold list {name}, with {known} distinct terms. All {terms} kept terms are \
+             judged by it, and {real} of them are real."
         ),
         Truth::Verdicts(_) => format!(
             "Against the verdicts: {judged} of {terms} kept terms judged, {real} of them accepted. \

@@ -8,13 +8,14 @@ use super::Evaluation;
 use super::table::{KEY, Table};
 
 const WIDTH: u16 = 100;
+const SHARED_BRACKETS: &str = "A column without brackets shares those to its right.";
 
 pub(super) fn text(evaluation: &Evaluation) -> String {
     let subject = &evaluation.subject;
     let heading = format!("Corpus {}. {}.", subject.corpus, subject.settings());
     let opening = [heading.as_str(), &evaluation.basis].into_iter();
     let opening = opening.chain(evaluation.cautions.iter().copied());
-    let mut blocks = vec![paragraphs(opening), paragraphs([KEY])];
+    let mut blocks = vec![paragraphs(opening), paragraphs([KEY, SHARED_BRACKETS])];
     blocks.extend(evaluation.tables.iter().map(block));
     blocks.join("\n\n") + "\n"
 }
@@ -45,14 +46,19 @@ fn grid(table: &Table, columns: Range<usize>) -> String {
     grid.load_style(presets::NOTHING);
     let labels = table.columns[columns.clone()].iter().map(|c| c.label);
     grid.set_header([table.stub].into_iter().chain(labels));
+    // Padding the brackets lines up the figures before them.
+    let bases = |at: usize| table.rows.iter().map(move |row| row.cells[at].basis());
+    let width = |at: usize| match at + 1 < columns.end && bases(at).eq(bases(at + 1)) {
+        true => 0,
+        false => bases(at).map(|basis| basis.len()).max().unwrap_or(0),
+    };
+    let widths: Vec<usize> = columns.clone().map(width).collect();
     for row in &table.rows {
-        let cells = columns.clone().map(|at| {
-            // Padding the brackets lines up the figures before them.
-            let widths = table.rows.iter().map(|row| row.cells[at].basis().len());
+        let cells = columns.clone().zip(&widths).map(|(at, &width)| {
             let (shown, basis) = (row.cells[at].shown(), row.cells[at].basis());
-            match widths.max().unwrap_or(0) {
+            match width {
                 0 => shown,
-                width => format!("{shown} {basis:>width$}"),
+                _ => format!("{shown} {basis:>width$}"),
             }
         });
         grid.add_row([row.label.clone()].into_iter().chain(cells));

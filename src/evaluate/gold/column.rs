@@ -29,11 +29,9 @@ pub(super) fn terms(text: &str) -> Result<Vec<String>, Error> {
         }
         return Ok(terms);
     }
-    let is_table = |table: &&Table| match table.delimiter {
-        b'\t' => table.rows.iter().any(is_wide),
-        _ => table.is_mostly_wide(),
-    };
-    match tables.iter().find(is_table) {
+    let [tabs, ..] = &tables;
+    let some_tabs = tabs.rows.iter().any(is_wide).then_some(tabs);
+    match tables.iter().find(|t| t.is_mostly_wide()).or(some_tabs) {
         Some(table) => table.first_column(),
         None => Ok(column(&list.rows, 0)),
     }
@@ -102,10 +100,14 @@ impl<'a> Table<'a> {
                 delimiter: self.delimiter.into(),
             });
         }
-        // Words above a column of numbers are some other heading.
-        let headed = (1..body.first().map_or(0, |row| row.cells.len())).any(|index| {
-            let word = body[0].cells[index].contains(char::is_alphabetic);
-            word && holds_numbers(&body[1..], index)
+        let headed = body.first().is_some_and(|row| {
+            let name = row.cells[0].to_lowercase();
+            let words_over_numbers = |(index, cell): (usize, &String)| {
+                cell.contains(char::is_alphabetic) && holds_numbers(&body[1..], index)
+            };
+            // Some other heading, such as "Preferred terms, Count".
+            name.trim_end_matches('s').ends_with("term")
+                && row.cells.iter().enumerate().any(words_over_numbers)
         });
         let body = &body[usize::from(headed)..];
         match holds_numbers(body, 0) || holds_numbers(body.get(1..).unwrap_or_default(), 0) {
@@ -139,8 +141,9 @@ fn heading(rows: &[Row], width: usize) -> Result<Option<(usize, usize)>, Error> 
             return Ok(None);
         }
         // A column that says `term` again and again gives each row's kind.
-        let below = rows[at + 1..].iter().filter_map(|row| row.cells.get(index));
-        if index > 0 && below.filter(|cell| is_heading(cell)).count() > 1 {
+        let mut below = rows[at + 1..].iter().filter_map(|row| row.cells.get(index));
+        let repeats = below.clone().filter(|cell| is_heading(cell)).count();
+        if index > 0 && (repeats > 1 || below.next().is_some_and(is_heading)) {
             return Ok(None);
         }
         if cells.iter().rposition(is_heading) != Some(index) {
@@ -167,7 +170,10 @@ fn without_titles(rows: &[Row]) -> &[Row] {
 fn is_quoted_by_a_program(text: &str) -> bool {
     let lines = text.lines().filter(|line| !line.trim().is_empty());
     let mut quoted = lines.clone().filter_map(|line| line.strip_prefix('"'));
-    let needs_quotes = |rest: &str| rest.contains([',', ';']) || rest.contains("\"\"");
+    let needs_quotes = |rest: &str| {
+        let runs_on = !rest.contains('"');
+        runs_on || rest.contains([',', ';']) || rest.contains("\"\"")
+    };
     quoted.clone().count() == lines.count() || quoted.all(needs_quotes)
 }
 

@@ -28,10 +28,14 @@ pub(super) fn html(evaluation: &Evaluation) -> String {
 /// summary marks one: far down a list, high precision is no virtue.
 fn leads(table: &Table, row: &Row, index: &usize) -> bool {
     let is_kept = |at: &usize| table.columns[*at].ranking != Some(Ranking::FrequencyAll);
-    let rivals = (0..row.cells.len()).filter(is_kept);
-    let mut values = rivals.filter_map(|at| row.cells[at].value);
-    let beats = |own: f64| values.clone().all(|other| other <= own) && values.any(|v| v < own);
-    is_summary(table) && is_kept(index) && row.cells[*index].value.is_some_and(beats)
+    let own = &row.cells[*index];
+    // Figures that read the same are tied.
+    let rivals = (0..row.cells.len())
+        .filter(is_kept)
+        .map(|at| &row.cells[at]);
+    let mut rivals = rivals.filter(|cell| cell.value.is_some() && cell.shown() != own.shown());
+    let has_rivals = rivals.clone().next().is_some();
+    is_summary(table) && is_kept(index) && has_rivals && rivals.all(|cell| cell.value < own.value)
 }
 
 fn is_summary(table: &Table) -> bool {

@@ -74,7 +74,6 @@ pub(super) fn counts(lists: &Lists) -> Table {
         let counts = [list.len(), list.distinct.len(), tally.judged, tally.real];
         Row::new(label, counts.map(Cell::count)).section(id)
     };
-    let known = [lists.real_terms; 4].map(Cell::count);
     Table {
         id: "counts",
         title: "What was judged",
@@ -89,7 +88,6 @@ pub(super) fn counts(lists: &Lists) -> Table {
         rows: vec![
             row("candidates", "Candidates", lists.by(Ranking::FrequencyAll)),
             row("kept", "Kept terms", lists.by_c_value()),
-            Row::new("Known real terms", known).section("known"),
         ],
         ..Table::default()
     }
