@@ -1,17 +1,18 @@
-//! Times a first run, from tagged files to a published version, beside `psql` copying the same
-//! lines into a one-column table on the same server.
+//! Speed and memory, as ratios within one run. `docs/performance.md` has the current figures.
 //!
 //! ```sh
-//! cargo bench --bench speed -- FOLDER
+//! cargo bench --bench speed -- first-run FOLDER   # beside psql copying the same lines
+//! cargo bench --bench speed -- snc FOLDER MTREES  # a refresh with and without the SNC stage
+//! cargo bench --bench speed -- umls               # loading ten million generated rows
 //! ```
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 use wait4::Wait4;
 
@@ -24,6 +25,12 @@ struct Bench(TempDir);
 struct Cost {
     seconds: f64,
     megabytes: f64,
+}
+
+impl std::fmt::Display for Cost {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{:.2} s, {:.0} MB", self.seconds, self.megabytes)
+    }
 }
 
 impl Bench {
@@ -96,33 +103,97 @@ fn concatenate(folder: &str, into: PathBuf) -> Result<PathBuf> {
     Ok(into)
 }
 
-fn main() -> Result<()> {
-    let mut arguments = std::env::args()
-        .skip(1)
-        .filter(|argument| argument != "--bench");
-    let folder = arguments
-        .next()
-        .context("usage: cargo bench --bench speed -- FOLDER")?;
-    let bench = Bench(TempDir::new()?);
-    let lines = concatenate(&folder, bench.0.path().join("lines"))?;
+fn first_run(bench: &Bench, folder: &str) -> Result<()> {
+    let lines = concatenate(folder, bench.0.path().join("lines"))?;
     let (mut baselines, mut runs) = (Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
         bench.reset()?;
         baselines.push(bench.baseline(&lines)?);
         bench.reset()?;
-        runs.push(bench.termbase(&["run", &folder, "--preset", "paper"])?);
+        runs.push(bench.termbase(&["run", folder, "--preset", "paper"])?);
     }
     let (baseline, run) = (summary(baselines), summary(runs));
     let megabytes = fs::metadata(lines)?.len() as f64 / 1e6;
+    println!("psql copies {megabytes:.0} MB of lines: {baseline}");
+    println!("files to a published version: {run}");
     println!(
-        "psql copies {megabytes:.0} MB of lines: {:.2} s",
-        baseline.seconds
-    );
-    println!(
-        "files to a published version: {:.2} s, {:.2} times that (target: 8), in {:.0} MB (target: 1,500)",
-        run.seconds,
-        run.seconds / baseline.seconds,
-        run.megabytes
+        "ratio: {:.2} (target: 8, in 1,500 MB)",
+        run.seconds / baseline.seconds
     );
     Ok(())
+}
+
+/// With no term window there are no context terms to find, compare or store.
+fn snc(bench: &Bench, folder: &str, thesaurus: &str) -> Result<()> {
+    bench.termbase(&["run", folder, "--preset", "paper"])?;
+    let refresh = |term_window| {
+        bench.sql("CHECKPOINT")?;
+        bench.termbase(&["refresh", "--force", "--term-window", term_window])
+    };
+    let (mut without, mut with) = (Vec::new(), Vec::new());
+    for _ in 0..ROUNDS {
+        without.push(refresh("0")?);
+        bench.termbase(&["thesaurus", "load", thesaurus, "--name", "mesh"])?;
+        with.push(refresh("5")?);
+        bench.termbase(&["thesaurus", "remove", "mesh"])?;
+    }
+    let (without, with) = (summary(without), summary(with));
+    println!("refresh with no context terms and no thesaurus: {without}");
+    println!("refresh with both: {with}");
+    println!("ratio: {:.2} (target: 1.5)", with.seconds / without.seconds);
+    Ok(())
+}
+
+fn umls(bench: &Bench) -> Result<()> {
+    const ROWS: u32 = 10_000_000;
+    const ROWS_PER_CONCEPT: u32 = 3;
+    let folder = TempDir::new()?;
+    let create = |name| File::create(folder.path().join(name)).map(BufWriter::new);
+    let (mut labels, mut types) = (create("MRCONSO.RRF")?, create("MRSTY.RRF")?);
+    let mut random = fastrand::Rng::with_seed(1);
+    for row in 0..ROWS {
+        let concept = row / ROWS_PER_CONCEPT;
+        if row % ROWS_PER_CONCEPT == 0 {
+            let (branch, leaf) = (random.u8(1..10), random.u8(1..15));
+            writeln!(
+                types,
+                "C{concept:07}|T{branch}{leaf:02}|A1.{branch}.{leaf}|Type|AT{concept}|256|"
+            )?;
+        }
+        let label = format!(
+            "Made-up finding {:x} of part {:x}",
+            random.u32(..),
+            random.u16(..)
+        );
+        writeln!(
+            labels,
+            "C{concept:07}|ENG|P|L{row}|PF|S{row}|Y|A{row}||||MSH|MH|D{concept}|{label}|0|N|256|"
+        )?;
+    }
+    labels.flush().and(types.flush())?;
+    bench.termbase(&[
+        "run",
+        concat!(env!("CARGO_MANIFEST_DIR"), "/examples/tagged"),
+    ])?;
+    let load = bench.termbase(&["thesaurus", "load", &folder.path().to_string_lossy()])?;
+    bench.sql(&format!(
+        "DO $$ BEGIN ASSERT (SELECT labels FROM termbase.thesauri) = {ROWS}; END $$"
+    ))?;
+    println!("loading {ROWS} labels: {load} (target: 1,000 MB)");
+    println!(
+        "refreshing a small corpus with them: {}",
+        bench.termbase(&["refresh"])?
+    );
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().filter(|word| word != "--bench").collect();
+    let bench = Bench(TempDir::new()?);
+    match Vec::from_iter(arguments.iter().skip(1).map(String::as_str))[..] {
+        ["first-run", folder] => first_run(&bench, folder),
+        ["snc", folder, thesaurus] => snc(&bench, folder, thesaurus),
+        ["umls"] => umls(&bench),
+        _ => bail!("give one of: first-run FOLDER, snc FOLDER MTREES, umls"),
+    }
 }

@@ -106,6 +106,7 @@ CREATE TABLE termbase_data.version (
     created_at timestamptz NOT NULL DEFAULT now(),
     release text NOT NULL,
     settings jsonb NOT NULL,
+    thesauri jsonb NOT NULL,
     -- Hashes of the documents, and of the verdicts that steered it, to tell when it is out of date.
     documents_digest bytea NOT NULL,
     verdicts_digest bytea NOT NULL,
@@ -153,6 +154,7 @@ CREATE TABLE termbase_data.score (
     nc_rank integer NOT NULL,
     snc_rank integer NOT NULL,
     words integer NOT NULL,
+    in_thesaurus boolean NOT NULL,
     PRIMARY KEY (version_id, term_id)
 );
 COMMENT ON TABLE termbase_data.score IS 'A term''s scores in a version. Distributed by term_id.';
@@ -174,6 +176,10 @@ CREATE TABLE termbase_data.candidate (
     neighbour_terms text[],
     neighbour_frequencies integer[],
     neighbour_similarities double precision[],
+    match_thesauri text[],
+    match_concepts text[],
+    match_labels text[],
+    match_exact boolean[],
     occurrence_documents bigint[] NOT NULL,
     -- The passage's number << 40 | the characters before the occurrence << 12 | its characters.
     occurrence_places bigint[] NOT NULL,

@@ -184,7 +184,7 @@ WHERE v.number IS NOT NULL;
 
 CREATE VIEW termbase.versions AS
 SELECT c.name AS corpus, v.number AS version, v.label, v.created_at, v.settings, v.release,
-    v.documents, v.tokens, v.candidates, v.terms, v.seed_terms, v.has_detail
+    v.documents, v.tokens, v.candidates, v.terms, v.seed_terms, v.has_detail, v.thesauri
 FROM termbase_data.version v
 JOIN termbase_data.corpus c USING (corpus_id)
 WHERE v.number IS NOT NULL;
@@ -197,6 +197,7 @@ CALL termbase_data.describe('versions', 'A row per ranking. Its scores never cha
     'tokens', 'The tokens in them.',
     'candidates', 'Its number of candidates.',
     'terms', 'The candidates that were kept.',
+    'thesauri', 'The thesauri that it used: for each its name, its digest, and the number of terms that matched it (matched) and did so as a whole (exact).',
     'seed_terms', 'n: the terms whose context words were weighted.',
     'has_detail', 'Whether candidates, nesting, contexts, context_words and context_terms have its rows.');
 
@@ -205,7 +206,7 @@ SELECT p.corpus, p.version, t.term, s.term_id, s.words, s.frequency, s.document_
     s.nested_frequency, s.containers, s.c_value, s.nc_value, s.snc_value, s.score, s.rank,
     j.verdict, first.created_at AS first_seen_at,
     s.context_factor, s.syntactic, s.terminological, s.semantic,
-    s.frequency_rank, s.c_rank, s.nc_rank, s.snc_rank
+    s.frequency_rank, s.c_rank, s.nc_rank, s.snc_rank, s.in_thesaurus
 FROM termbase_data.published p
 JOIN termbase_data.score s USING (version_id)
 JOIN termbase_data.term t ON (t.corpus_id, t.term_id) = (p.corpus_id, s.term_id)
@@ -237,6 +238,7 @@ DECLARE
         'syntactic', 'The weights of the words just before and after its occurrences.',
         'terminological', 'The sum over its context terms of frequency.',
         'semantic', 'The sum over its context terms of frequency * similarity.',
+        'in_thesaurus', 'Whether the whole term is a label in one of the version''s thesauri.',
         'frequency_rank', 'Its place by frequency.',
         'c_rank', 'Its place by C-value.',
         'nc_rank', 'Its place by NC-value.',

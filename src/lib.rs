@@ -6,6 +6,7 @@
 
 mod cli;
 mod cluster;
+mod evaluate;
 mod extract;
 mod formats;
 mod jobs;

@@ -4,7 +4,9 @@ use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use super::output::Output;
-use super::{App, Status, database, explain, ingest, refresh, settings, terms, verdict};
+use super::{
+    App, Status, database, evaluate, explain, ingest, refresh, settings, terms, thesaurus, verdict,
+};
 
 /// Finds the multi-word terms of a corpus, keeps each ranking in PostgreSQL, and stores experts'
 /// verdicts
@@ -106,6 +108,15 @@ Examples:
     /// Record and list experts' verdicts
     #[command(subcommand, after_help = verdict::EXAMPLES)]
     Verdict(verdict::VerdictCommand),
+    /// Load and list the thesauri that give the SNC-value its semantic part
+    #[command(subcommand, after_help = thesaurus::EXAMPLES)]
+    Thesaurus(thesaurus::ThesaurusCommand),
+    /// Compare the rankings' precision, against the verdicts or a gold list
+    #[command(after_help = "\
+Examples:
+  termbase evaluate
+  termbase evaluate --gold terms.txt --report evaluation.html")]
+    Evaluate(evaluate::EvaluateArgs),
     /// List the corpora
     #[command(after_help = "Example:\n  termbase corpora --output json")]
     Corpora,
@@ -150,6 +161,8 @@ impl Command {
             Self::Terms(args) => args.run(app).await,
             Self::Explain(args) => args.run(app).await,
             Self::Verdict(command) => command.run(app).await,
+            Self::Thesaurus(command) => command.run(app).await,
+            Self::Evaluate(args) => args.run(app).await,
             Self::Settings(args) => args.run(app).await,
             Self::Db(command) => command.run(app).await,
             Self::Corpora => {

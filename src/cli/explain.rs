@@ -162,10 +162,57 @@ impl Page<'_> {
     }
 
     fn snc_value(&mut self, scores: &Scores) -> io::Result<()> {
+        let (version, found) = (self.version, self.found);
         self.heading(format!(
-            "SNC-value = {:.4} + {:.4} (syntactic) + {:.4} (semantic) = {:.4}",
+            "SNC-value = {:.4} + {:.4} + {:.4} = {:.4}",
             scores.nc_value, scores.syntactic, scores.semantic, scores.snc_value
-        ))
+        ))?;
+        self.line(format!(
+            "  Syntactic weight {:.4}, from the classes of the words just before and after it.",
+            scores.syntactic
+        ))?;
+        self.line(format!(
+            "  Terminological weight {}, its occurrences near {}.",
+            scores.terminological,
+            count(found.context_terms.len(), "context term")
+        ))?;
+        let semantic = format!(
+            "  Semantic weight {:.4}, the sum of frequency × similarity.",
+            scores.semantic
+        );
+        self.line(
+            match (
+                version.thesauri.is_empty(),
+                found.thesaurus_matches.is_empty(),
+            ) {
+                (true, _) => "  The semantic weight is zero: this version has no thesaurus.".into(),
+                (_, true) => {
+                    "  The semantic weight is zero: no thesaurus has the term or its head word."
+                        .into()
+                }
+                _ => semantic,
+            },
+        )?;
+        self.list(&found.context_terms, |row| {
+            format!(
+                "{:>6} × {:.4}  {}",
+                row.frequency, row.similarity, row.context_term
+            )
+        })?;
+        if !found.thesaurus_matches.is_empty() {
+            self.heading("Thesaurus entries".into())?;
+        }
+        self.list(&found.thesaurus_matches, |row| {
+            let how = if row.exact {
+                "the whole term"
+            } else {
+                "its head only"
+            };
+            format!(
+                "  {}: \"{}\" ({}) matches {how}",
+                row.thesaurus, row.label, row.concept
+            )
+        })
     }
 
     fn verdicts(&mut self) -> io::Result<()> {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::database::{self, Missing};
-use super::settings::read_list;
+use super::files::read_list;
 use super::{App, Status};
 use crate::extract::Preset;
 use crate::jobs::ingest::{Report, Request, ingest};

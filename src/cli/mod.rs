@@ -2,13 +2,16 @@
 
 mod commands;
 mod database;
+mod evaluate;
 mod explain;
+mod files;
 mod ingest;
 mod output;
 mod refresh;
 mod settings;
 mod terminal;
 mod terms;
+mod thesaurus;
 mod verdict;
 
 use std::io;

@@ -11,7 +11,7 @@ use super::terms::{self, Limit};
 use super::{App, Status};
 use crate::extract::{Choices, Preset, Settings};
 use crate::jobs::ingest::{Report, ingest};
-use crate::jobs::refresh::{self, Outcome};
+use crate::jobs::refresh::{self, Outcome, Ranked};
 use crate::jobs::{Progress, Usage, count, lookup};
 use crate::store::{Corpus, Listing, Store, TermQuery};
 
@@ -98,8 +98,11 @@ impl RefreshArgs {
 
     async fn try_settings(&self, app: &App, choices: &Choices) -> Result<Status> {
         let (mut store, corpus) = app.corpus().await?;
-        let (ranking, judgements) =
-            refresh::dry_run(&mut store, &corpus, choices, &app.terminal).await?;
+        let Ranked {
+            ranking,
+            judgements,
+            ..
+        } = refresh::dry_run(&mut store, &corpus, choices, &app.terminal).await?;
         app.terminal.note(&format!(
             "{}: a refresh would find {} among {}. Nothing was kept.",
             corpus.name,
@@ -132,10 +135,7 @@ impl RefreshArgs {
             "score",
             "rank",
         ];
-        let listing = Listing {
-            columns: columns.map(String::from).into(),
-            rows: rows.collect(),
-        };
+        let listing = Listing::new(&columns, rows);
         app.print(&listing, &["rank", "term", "score", "frequency", "c_value"])
     }
 }
@@ -167,6 +167,15 @@ async fn refresh_one(
                 count(summary.terms, "term"),
                 count(summary.documents, "document")
             ));
+            for used in summary.thesauri.iter().filter(|_| summary.terms > 0) {
+                let share = |terms: usize| 100.0 * terms as f64 / summary.terms as f64;
+                terminal.note(&format!(
+                    "{name}: the thesaurus \"{}\" has {:.1}% of the terms, and covers {:.1}% with their heads.",
+                    used.name,
+                    share(used.exact),
+                    share(used.matched)
+                ));
+            }
             if summary.documents == 0 {
                 terminal.warn(&format!(
                     "\"{name}\" has no documents; add some with `termbase ingest`"

@@ -1,18 +1,18 @@
 //! The SETTINGS flags, and the `settings` command.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::{Args, Subcommand};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::files::read_list;
 use super::output::Output;
 use super::{App, Status};
 use crate::extract::{Choices, Filter, Preset, Settings, parse_stop_list};
 use crate::jobs::{Usage, count, lookup, refresh};
-use crate::read;
 use crate::store::Listing;
 use crate::text::normalise_word;
 
@@ -94,22 +94,6 @@ fn prepositions(typed: &str) -> Result<BTreeSet<String>, std::convert::Infallibl
     let mut words: BTreeSet<String> = words.map(normalise_word).collect();
     words.retain(|word| !word.is_empty() && word != "none");
     Ok(words)
-}
-
-/// A small UTF-8 file that a flag names, parsed.
-pub(super) fn read_list<T, E: Into<anyhow::Error>>(
-    path: &Path,
-    what: &str,
-    parse: impl FnOnce(&str) -> Result<T, E>,
-) -> Result<T> {
-    let parsed = || {
-        let bytes = read::load(path)?;
-        let text = read::decode(&bytes, None)
-            .ok()
-            .context("it is not UTF-8 text; save it as that")?;
-        parse(&text).map_err(Into::into)
-    };
-    parsed().with_context(|| format!("cannot read the {what} {}", path.display()))
 }
 
 impl SettingsArgs {
@@ -223,12 +207,6 @@ fn listing(choices: &Choices, output: Output) -> Result<Listing> {
         };
         vec![name.into(), value, from.into()]
     };
-    Ok(Listing {
-        columns: ["setting", "value", "from"].map(String::from).into(),
-        rows: Settings::resolve(choices)?
-            .by_name()
-            .into_iter()
-            .map(row)
-            .collect(),
-    })
+    let rows = Settings::resolve(choices)?.by_name().into_iter().map(row);
+    Ok(Listing::new(&["setting", "value", "from"], rows))
 }

@@ -5,7 +5,7 @@ use clap::Args;
 
 use super::settings::finite;
 use super::{App, Status};
-use crate::jobs::{count, lookup};
+use crate::jobs::{Progress, count, lookup};
 use crate::store::{Corpus, Measure, Store, TermQuery, VerdictFilter, Version};
 use crate::text::normalise_term;
 
@@ -66,6 +66,9 @@ pub(super) struct TermsArgs {
     /// Only terms that hold this text, in any letter case
     #[arg(long = "match", value_name = "TEXT")]
     containing: Option<String>,
+    /// Only terms that no thesaurus has as a whole
+    #[arg(long)]
+    not_in_thesaurus: bool,
     #[command(flatten)]
     limit: Limit,
 }
@@ -74,11 +77,20 @@ impl TermsArgs {
     pub(super) async fn run(self, app: &App) -> Result<Status> {
         let (mut store, corpus) = app.corpus().await?;
         let version = self.version.find(&mut store, &corpus).await?;
+        if self.not_in_thesaurus && version.thesauri.is_empty() {
+            let message = format!(
+                "version {} used no thesaurus, so every term is missing from it; \
+                 `termbase thesaurus load PATH` and `termbase refresh` make one that does",
+                version.number
+            );
+            app.terminal.warn(&message);
+        }
         let query = TermQuery {
             by: self.by,
             min_score: self.min_score,
             verdicts: self.verdict,
             containing: self.containing.as_deref().map(normalise_term),
+            not_in_thesaurus: self.not_in_thesaurus,
             limit: None,
         };
         print(app, &mut store, &corpus, &version, query, &self.limit).await

@@ -1,7 +1,7 @@
 //! The method: candidates, C-value, NC-value and SNC-value. No I/O happens here.
 //!
-//! An [`Indexer`] turns passages into a [`Corpus`] of interned words and filter matches, and
-//! [`rank`] scores it. Word ids depend on the order in which threads meet the words, so nothing
+//! An [`Indexer`] turns passages into a [`Corpus`] of interned words and filter matches, from
+//! which the [`Candidates`] are counted and then ranked. Word ids depend on the order in which threads meet the words, so nothing
 //! that is summed or sorted may depend on them: candidates are ordered by their text, and sums are
 //! taken over integers or in that order.
 
@@ -28,7 +28,10 @@ pub(crate) use sighting::{Sighting, sightings};
 pub(crate) use steering::{Judgements, steering_verdicts};
 
 use nc_value::Context;
+use rayon::prelude::*;
 use snc_value::Information;
+
+use crate::thesaurus::{Matches, Thesaurus};
 
 /// Everything that the method finds in a corpus.
 pub(crate) struct Ranking {
@@ -41,6 +44,8 @@ pub(crate) struct Ranking {
     pub context_words: Vec<ContextWord>,
     /// n, the number of seed terms.
     pub seed_terms: usize,
+    /// What each candidate matches in the thesauri.
+    pub matches: Matches,
 }
 
 /// The scores of a kept candidate.
@@ -69,9 +74,33 @@ impl Ranking {
     }
 }
 
-pub(crate) fn rank(mut corpus: Corpus, settings: &Settings, judgements: &Judgements) -> Ranking {
-    let mut candidates = candidates::count(&mut corpus, settings.min_frequency);
-    c_value::score(&mut candidates, settings.threshold);
+/// The candidates with their C-values. Ranking is a step of its own, so that in between a caller
+/// can fetch just those labels of a large thesaurus that they could match.
+pub(crate) struct Candidates {
+    corpus: Corpus,
+    candidates: Vec<Candidate>,
+}
+
+impl Candidates {
+    pub(crate) fn count(mut corpus: Corpus, settings: &Settings) -> Self {
+        let mut candidates = candidates::count(&mut corpus, settings.min_frequency);
+        c_value::score(&mut candidates, settings.threshold);
+        Self { corpus, candidates }
+    }
+
+    pub(crate) fn texts(&self) -> Vec<&str> {
+        self.candidates.iter().map(|a| a.text.as_str()).collect()
+    }
+}
+
+pub(crate) fn rank(
+    counted: Candidates,
+    settings: &Settings,
+    judgements: &Judgements,
+    thesauri: Vec<Thesaurus>,
+) -> Ranking {
+    let matches = Matches::new(thesauri, &counted.texts(), &settings.prepositions);
+    let Candidates { corpus, candidates } = counted;
     let kept: Vec<usize> = (0..candidates.len())
         .filter(|&index| candidates[index].kept)
         .collect();
@@ -87,7 +116,20 @@ pub(crate) fn rank(mut corpus: Corpus, settings: &Settings, judgements: &Judgeme
     for (&index, chosen) in kept.iter().zip(chosen) {
         is_context_term[index] = chosen;
     }
-    let informations = snc_value::score(&corpus, &terms, &contexts, &is_context_term, settings);
+    let informations: Vec<Information> = (kept.par_iter().zip(&contexts))
+        .map(|(&a, context)| {
+            let similarity = |d: usize| matches.similarity(a, d);
+            let (term, nc_value) = (&candidates[a], context.nc_value);
+            snc_value::score(
+                &corpus,
+                term,
+                nc_value,
+                &is_context_term,
+                similarity,
+                settings,
+            )
+        })
+        .collect();
 
     let by_snc = order::ranks(informations.iter().map(|parts| parts.snc_value));
     let by_frequency = order::ranks(terms.iter().map(|term| f64::from(term.frequency())));
@@ -110,6 +152,7 @@ pub(crate) fn rank(mut corpus: Corpus, settings: &Settings, judgements: &Judgeme
         candidates,
         terms,
         context_words,
+        matches,
         seed_terms: seeds.iter().filter(|&&seed| seed).count(),
     }
 }

@@ -1,9 +1,7 @@
 //! The SNC-value of Maynard and Ananiadou (2000): the NC-value plus an information weight.
 
-use rayon::prelude::*;
-
 use super::corpus::Match;
-use super::nc_value::{Context, tally};
+use super::nc_value::tally;
 use super::{Candidate, Corpus, Settings};
 use crate::text::Class;
 
@@ -11,7 +9,6 @@ pub(crate) struct Information {
     pub syntactic: f64,
     /// In the order of their bytes.
     pub context_terms: Vec<ContextTerm>,
-    /// Σ f_a(d) · sim(a, d)
     pub semantic: f64,
     pub snc_value: f64,
 }
@@ -34,38 +31,41 @@ fn snc_value(nc_value: f64, syntactic: f64, semantic: f64) -> f64 {
     nc_value + syntactic + semantic
 }
 
-/// Scores `terms`. `is_context_term` has an entry for every candidate.
+/// Scores a term. `is_context_term` and `similarity` take the position of another candidate.
 pub(super) fn score(
     corpus: &Corpus,
-    terms: &[&Candidate],
-    contexts: &[Context],
+    term: &Candidate,
+    nc_value: f64,
     is_context_term: &[bool],
+    similarity: impl Fn(usize) -> f64,
     settings: &Settings,
-) -> Vec<Information> {
-    let information = |(term, context): (&&Candidate, &Context)| {
-        let mut near = Vec::new();
-        for (passage, index) in term.occurrences(corpus) {
-            let neighbours = neighbours(&passage.matches, index, settings);
-            near.extend(neighbours.filter(|&d| is_context_term[d as usize]));
-        }
-        let context_terms: Vec<_> = (tally(near).into_iter())
-            .map(|(candidate, frequency)| ContextTerm {
-                candidate,
-                frequency,
-                similarity: 0.0,
-            })
-            .collect();
-        let syntactic = syntactic(corpus, term, settings);
-        let semantic =
-            (context_terms.iter()).fold(0.0, |sum, d| sum + f64::from(d.frequency) * d.similarity);
-        Information {
-            syntactic,
-            context_terms,
-            semantic,
-            snc_value: snc_value(context.nc_value, syntactic, semantic),
-        }
-    };
-    terms.par_iter().zip(contexts).map(information).collect()
+) -> Information {
+    let mut near = Vec::new();
+    for (passage, index) in term.occurrences(corpus) {
+        let neighbours = neighbours(&passage.matches, index, settings);
+        near.extend(neighbours.filter(|&d| is_context_term[d as usize]));
+    }
+    let context_terms: Vec<_> = (tally(near).into_iter())
+        .map(|(candidate, frequency)| ContextTerm {
+            candidate,
+            frequency,
+            similarity: similarity(candidate as usize),
+        })
+        .collect();
+    let syntactic = syntactic(corpus, term, settings);
+    let semantic = semantic(&context_terms);
+    Information {
+        syntactic,
+        context_terms,
+        semantic,
+        snc_value: snc_value(nc_value, syntactic, semantic),
+    }
+}
+
+/// Σ f_a(d) · sim(a, d)
+fn semantic(context_terms: &[ContextTerm]) -> f64 {
+    // `sum` would give -0.0 for none.
+    (context_terms.iter()).fold(0.0, |sum, d| sum + f64::from(d.frequency) * d.similarity)
 }
 
 /// The weights of the boundary words of every occurrence.

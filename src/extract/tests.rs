@@ -6,6 +6,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::text::testing::passages;
+use crate::thesaurus::{Hierarchy, Label};
 
 /// A word and the first letter of its class.
 type Word = (String, char);
@@ -56,6 +57,76 @@ fn steered(list: &[String], share: usize, judgements: &Judgements) -> Vec<String
     BTreeSet::from_iter(kept.chain(accepted).cloned())
         .into_iter()
         .collect()
+}
+
+/// A thesaurus as labels with their paths from a root.
+type Paths = Vec<(String, Vec<u8>)>;
+
+fn paths_of<'a>(term: &str, thesaurus: &'a Paths, s: &Settings) -> Vec<&'a Vec<u8>> {
+    let paths = |label: &str| {
+        let same = thesaurus.iter().filter(|(other, _)| other == label);
+        Vec::from_iter(same.map(|(_, path)| path))
+    };
+    let mut words = words_of(term);
+    words.truncate(
+        words
+            .iter()
+            .take_while(|w| !s.prepositions.contains(**w))
+            .count(),
+    );
+    let heads = (0..words.len()).map(|start| paths(&words[start..].join(" ")));
+    let mut tries = [paths(term)].into_iter().chain(heads);
+    tries.find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+fn similarity(a: &str, d: &str, thesauri: &[Paths], s: &Settings) -> f64 {
+    let mut best: f64 = 0.0;
+    for thesaurus in thesauri {
+        for p in paths_of(a, thesaurus, s) {
+            for q in paths_of(d, thesaurus, s) {
+                let common = p.iter().zip(q).take_while(|(x, y)| x == y).count();
+                best = best.max(2.0 * common as f64 / (p.len() + q.len()) as f64);
+            }
+        }
+    }
+    best
+}
+
+fn random_paths(random: &mut Rng) -> Paths {
+    let labels = [
+        "cell",
+        "wall",
+        "t",
+        "cell wall",
+        "basal cell",
+        "wall cell",
+        "cell of wall",
+        "basal",
+    ];
+    let entry = |_| {
+        let path = (0..random.usize(1..5)).map(|_| random.u8(..2)).collect();
+        (random.choice(labels).unwrap().into(), path)
+    };
+    (0..8).map(entry).collect()
+}
+
+/// Node 2n + 2 + step is a child of node n, and nodes 0 and 1 are the roots.
+fn as_thesaurus(paths: &Paths) -> Thesaurus {
+    let node = |path: &[u8]| {
+        path.iter()
+            .fold(-1, |node, &step| 2 * node + 2 + i32::from(step))
+    };
+    let label = |(label, path): &(String, Vec<u8>)| Label {
+        key: label.clone(),
+        written: label.clone(),
+        concept: format!("{path:?}"),
+        nodes: vec![node(path) as u32],
+    };
+    Thesaurus {
+        name: format!("{paths:?}"),
+        hierarchy: Hierarchy::from_links(30, (2..30).map(|child| (child, child / 2 - 1))).unwrap(),
+        labels: paths.iter().map(label).collect(),
+    }
 }
 
 fn naive_candidates(documents: &[Vec<Vec<Word>>], s: &Settings) -> BTreeMap<String, Naive> {
@@ -116,6 +187,7 @@ fn naive(
     documents: &[Vec<Vec<Word>>],
     s: &Settings,
     judged: &Judgements,
+    thesauri: &[Paths],
 ) -> BTreeMap<String, Naive> {
     let mut all = naive_candidates(documents, s);
     let around = |a: &Naive, width: usize| -> Vec<&Word> {
@@ -157,6 +229,7 @@ fn naive(
                     let between = x.2.max(y.2).checked_sub(x.3.min(y.3));
                     if (x.0, x.1) == (y.0, y.1) && between.is_some_and(|n| n < s.term_window) {
                         a.terminological += 1;
+                        a.snc_value += similarity(term, other, thesauri, s);
                     }
                 }
             }
@@ -220,6 +293,7 @@ fn extract(
     documents: &[Vec<Vec<Word>>],
     s: &Settings,
     judged: &Judgements,
+    thesauri: &[Paths],
     random: &mut Rng,
 ) -> Ranking {
     let mut stored = Vec::new();
@@ -245,7 +319,12 @@ fn extract(
         stored
             .chunks(3)
             .for_each(|batch| indexer.add(batch).unwrap());
-        rank(indexer.finish(), s, judged)
+        rank(
+            Candidates::count(indexer.finish(), s),
+            s,
+            judged,
+            thesauri.iter().map(as_thesaurus).collect(),
+        )
     });
     for candidate in &ranking.candidates {
         for place in ranking.places(candidate) {
@@ -265,7 +344,7 @@ fn extract(
 
 #[test]
 fn the_extractor_agrees_with_a_naive_one_on_any_number_of_threads() {
-    let (mut nested, mut with_context_terms) = (0, 0);
+    let (mut nested, mut with_semantic_weight) = (0, 0);
     for seed in 0..300 {
         let random = &mut Rng::with_seed(seed);
         let (documents, settings) = (random_documents(random), random_settings(random));
@@ -275,8 +354,9 @@ fn the_extractor_agrees_with_a_naive_one_on_any_number_of_threads() {
                 judged.0.insert(term, random.bool());
             }
         }
-        let expected = naive(&documents, &settings, &judged);
-        let ranking = extract(&documents, &settings, &judged, random);
+        let thesauri: Vec<Paths> = (0..seed % 3).map(|_| random_paths(random)).collect();
+        let expected = naive(&documents, &settings, &judged, &thesauri);
+        let ranking = extract(&documents, &settings, &judged, &thesauri, random);
 
         let close = |a: f64, b: f64| (a - b).abs() < 1e-9;
         let texts = ranking.candidates.iter().map(|a| &a.text);
@@ -327,11 +407,11 @@ fn the_extractor_agrees_with_a_naive_one_on_any_number_of_threads() {
             {
                 assert_eq!(&order[rank as usize - 1], text, "seed {seed}");
             }
-            with_context_terms += usize::from(b.terminological > 0);
+            with_semantic_weight += usize::from(term.information.semantic > 0.0);
         }
     }
     assert!(
-        nested > 300 && with_context_terms > 300,
-        "{nested} {with_context_terms}"
+        nested > 300 && with_semantic_weight > 100,
+        "{nested} {with_semantic_weight}"
     );
 }

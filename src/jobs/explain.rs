@@ -9,8 +9,8 @@ use serde::Serialize;
 use super::{Progress, count, lookup, passages};
 use crate::extract::{Settings, Sighting, sightings};
 use crate::store::{
-    Container, ContextTerm, ContextWord, Corpus, Example, ReviewerVerdict, Scores, Store, Version,
-    term_id,
+    Container, ContextTerm, ContextWord, Corpus, Example, ReviewerVerdict, Scores, Store,
+    ThesaurusMatch, Version, term_id,
 };
 use crate::text::normalise_term;
 
@@ -35,6 +35,7 @@ pub(crate) struct Explanation {
     pub nesting: Vec<Container>,
     pub context_words: Vec<ContextWord>,
     pub context_terms: Vec<ContextTerm>,
+    pub thesaurus_matches: Vec<ThesaurusMatch>,
     pub examples: Vec<Example>,
     pub reviewer_verdicts: Vec<ReviewerVerdict>,
 }
@@ -81,6 +82,7 @@ pub(crate) async fn explain(
         nesting: evidence.containers,
         context_words: evidence.context_words,
         context_terms: evidence.context_terms,
+        thesaurus_matches: evidence.thesaurus_matches,
         ..known
     })
 }

@@ -11,7 +11,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::load::{Reader, Task, load};
 use super::walk::{Scope, globs};
-use super::{Progress, Usage};
+use super::{Progress, Usage, name_after};
 use crate::store::{Corpus, FileState, Record, Source, SourceOptions, Store, id_from};
 
 /// Files and folders that someone named, by their canonical paths.
@@ -93,16 +93,11 @@ impl Request {
         }
     }
 
-    /// The name of the first folder, or of the first file without its extensions.
     pub(crate) fn corpus_name(&self) -> Result<String, Usage> {
-        let name = self.paths.first().map(Path::new).and_then(|path| {
-            let unzipped = Path::new(path.to_str()?.trim_end_matches(".gz"));
-            match path.is_dir() {
-                true => path.file_name(),
-                false => unzipped.file_stem(),
-            }
-        });
-        let name = name.and_then(|name| name.to_str()).map(String::from);
+        let name = self
+            .paths
+            .first()
+            .and_then(|path| name_after(Path::new(path)));
         name.ok_or_else(|| Usage("name the corpus with --corpus".into()))
     }
 }

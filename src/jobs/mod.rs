@@ -1,5 +1,6 @@
 //! What the product does: each job is a short sequence of reading, extracting and storing.
 
+pub(crate) mod evaluation;
 pub(crate) mod explain;
 pub(crate) mod ingest;
 mod load;
@@ -7,7 +8,10 @@ pub(crate) mod lookup;
 mod passages;
 pub(crate) mod refresh;
 pub(crate) mod review;
+pub(crate) mod thesauri;
 mod walk;
+
+use std::path::Path;
 
 /// Where a job tells how it is getting on.
 pub(crate) trait Progress {
@@ -22,6 +26,16 @@ pub(crate) trait Progress {
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub(crate) struct Usage(pub String);
+
+/// The name of a folder, or of a file without its extension.
+pub(crate) fn name_after(path: &Path) -> Option<String> {
+    let path = path.canonicalize().unwrap_or_else(|_| path.into());
+    let name = match path.is_dir() {
+        true => path.file_name(),
+        false => Path::new(path.to_str()?.trim_end_matches(".gz")).file_stem(),
+    };
+    name?.to_str().map(String::from)
+}
 
 /// "1 file", "2,000 files".
 pub(crate) fn count(number: impl ToString, noun: &str) -> String {

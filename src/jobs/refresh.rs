@@ -1,11 +1,14 @@
-//! Publishes a new version when the documents, the settings or the steering verdicts have changed.
+//! Publishes a new version when the documents, the settings, the thesauri or the steering
+//! verdicts have changed.
 
 use anyhow::{Result, bail};
 
 use super::ingest::{self, Report};
-use super::{Progress, Usage, passages};
-use crate::extract::{self, Choices, Indexer, Judgements, Ranking, Settings, steering_verdicts};
-use crate::store::{Corpus, Counted, NewVersion, Store, Version};
+use super::{Progress, Usage, passages, thesauri};
+use crate::extract::{
+    self, Candidates, Choices, Indexer, Judgements, Ranking, Settings, steering_verdicts,
+};
+use crate::store::{Corpus, Counted, NewVersion, Store, ThesaurusUse, Version};
 
 pub(crate) enum Outcome {
     Published(Summary),
@@ -20,6 +23,14 @@ pub(crate) struct Summary {
     pub candidates: usize,
     pub terms: usize,
     pub min_frequency: u32,
+    pub thesauri: Vec<ThesaurusUse>,
+}
+
+/// A ranking, with what it took from the database besides the documents.
+pub(crate) struct Ranked {
+    pub ranking: Ranking,
+    pub judgements: Judgements,
+    pub thesauri: Vec<ThesaurusUse>,
 }
 
 /// The corpus's settings, were it to adopt `choices`.
@@ -82,7 +93,7 @@ pub(crate) async fn dry_run(
     corpus: &Corpus,
     choices: &Choices,
     progress: &dyn Progress,
-) -> Result<(Ranking, Judgements)> {
+) -> Result<Ranked> {
     let work = async |store: &mut Store| {
         let settings = settings(store, corpus, choices).await?;
         let documents = store.counted_documents(corpus).await?;
@@ -123,6 +134,14 @@ async fn is_current(
     if latest.settings.0 != *settings || latest.documents_digest != documents_digest(documents) {
         return Ok(false);
     }
+    let used = latest
+        .thesauri
+        .iter()
+        .map(|used| (&used.name, &used.digest));
+    let attached = store.thesauri(corpus).await?;
+    if used.ne(attached.iter().map(|now| (&now.name, &now.digest))) {
+        return Ok(false);
+    }
     let judged = store.judged_terms(corpus, latest).await?;
     let judged = (judged.iter()).map(|j| {
         (
@@ -142,7 +161,7 @@ async fn rank(
     documents: &Counted,
     settings: &Settings,
     progress: &dyn Progress,
-) -> Result<(Ranking, Judgements)> {
+) -> Result<Ranked> {
     let judgements = store.judgements(corpus).await?;
     let indexer = Indexer::new(settings.clone());
     let indexer = passages::fold(
@@ -155,7 +174,16 @@ async fn rank(
     );
     let indexed = indexer.await?.finish();
     progress.stage("Ranking", None);
-    Ok((extract::rank(indexed, settings, &judgements), judgements))
+    let candidates = Candidates::count(indexed, settings);
+    let (mut used, thesauri) =
+        thesauri::fetch(store, corpus, &candidates.texts(), settings).await?;
+    let ranking = extract::rank(candidates, settings, &judgements, thesauri);
+    thesauri::count_coverage(&mut used, &ranking);
+    Ok(Ranked {
+        ranking,
+        judgements,
+        thesauri: used,
+    })
 }
 
 async fn publish(
@@ -166,7 +194,11 @@ async fn publish(
     choices: &Choices,
     progress: &dyn Progress,
 ) -> Result<Summary> {
-    let (ranking, judgements) = rank(store, corpus, documents, settings, progress).await?;
+    let Ranked {
+        ranking,
+        judgements,
+        thesauri,
+    } = rank(store, corpus, documents, settings, progress).await?;
     let judged = ranking.terms.iter().filter_map(|term| {
         let text = ranking.candidates[term.candidate].text.as_str();
         Some((text, *judgements.0.get(text)?, term.ranks.c, term.ranks.nc))
@@ -177,6 +209,7 @@ async fn publish(
         ranking: &ranking,
         settings,
         choices,
+        thesauri: &thesauri,
         documents,
         documents_digest: &documents_digest(documents),
         verdicts_digest: &verdicts_digest(&steering),
@@ -187,6 +220,7 @@ async fn publish(
         candidates: ranking.candidates.len(),
         terms: ranking.terms.len(),
         min_frequency: settings.min_frequency,
+        thesauri,
     })
 }
 

@@ -14,6 +14,7 @@ pub(crate) struct Evidence {
     pub containers: Vec<Container>,
     pub context_words: Vec<ContextWord>,
     pub context_terms: Vec<ContextTerm>,
+    pub thesaurus_matches: Vec<ThesaurusMatch>,
 }
 
 #[derive(Serialize)]
@@ -47,6 +48,14 @@ pub(crate) struct ContextTerm {
     pub context_term: String,
     pub frequency: i32,
     pub similarity: f64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct ThesaurusMatch {
+    pub thesaurus: String,
+    pub concept: String,
+    pub label: String,
+    pub exact: bool,
 }
 
 #[derive(Serialize)]
@@ -125,7 +134,19 @@ impl Store {
             version.id,
             id
         );
+        let thesaurus_matches = sqlx::query_as!(
+            ThesaurusMatch,
+            r#"SELECT thesaurus AS "thesaurus!", concept AS "concept!", label AS "label!",
+                   exact AS "exact!"
+               FROM termbase_data.candidate,
+                   unnest(match_thesauri, match_concepts, match_labels, match_exact)
+                       AS m (thesaurus, concept, label, exact)
+               WHERE version_id = $1 AND term_id = $2"#,
+            version.id,
+            id
+        );
         Ok(Some(Evidence {
+            thesaurus_matches: thesaurus_matches.fetch_all(&mut *connection).await?,
             frequency: candidate.frequency,
             length: candidate.length,
             c_value: candidate.c_value,

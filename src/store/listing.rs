@@ -14,6 +14,15 @@ pub(crate) struct Listing {
     pub rows: Vec<Vec<Value>>,
 }
 
+impl Listing {
+    pub(crate) fn new(columns: &[&str], rows: impl IntoIterator<Item = Vec<Value>>) -> Self {
+        Self {
+            columns: columns.iter().map(|&name| name.into()).collect(),
+            rows: rows.into_iter().collect(),
+        }
+    }
+}
+
 impl Store {
     pub(crate) async fn list_corpora(&mut self) -> Result<Listing> {
         let sql = "SELECT * FROM termbase.corpora ORDER BY corpus";
@@ -28,6 +37,11 @@ impl Store {
 
     pub(crate) async fn list_sources(&mut self, corpus: &Corpus) -> Result<Listing> {
         let sql = "SELECT * FROM termbase.sources WHERE corpus = $1 ORDER BY source, machine";
+        self.list(sql, |query| query.bind(&corpus.name)).await
+    }
+
+    pub(crate) async fn list_thesauri(&mut self, corpus: &Corpus) -> Result<Listing> {
+        let sql = "SELECT * FROM termbase.thesauri WHERE corpus = $1 ORDER BY thesaurus";
         self.list(sql, |query| query.bind(&corpus.name)).await
     }
 

@@ -20,6 +20,8 @@ pub(super) enum Lock {
     Detail(i64),
     /// Held by each transaction that changes this corpus's sources, files or documents.
     Documents(i64),
+    /// Held to replace one of this corpus's thesauri, and by a refresh while it reads them.
+    Thesauri(i64),
 }
 
 impl Lock {
@@ -29,6 +31,7 @@ impl Lock {
             Self::Refresh(corpus) => (1, corpus),
             Self::Detail(corpus) => (2, corpus),
             Self::Documents(corpus) => (3, corpus),
+            Self::Thesauri(corpus) => (4, corpus),
         };
         // "tb" keeps them apart from the locks of other programs in the same database.
         i64::from_be_bytes([b't', b'b', kind, 0, 0, 0, 0, 0]) | corpus

@@ -7,6 +7,7 @@ mod connect;
 mod copy;
 mod corpora;
 mod documents;
+mod evaluation;
 mod evidence;
 mod listing;
 mod locks;
@@ -14,7 +15,9 @@ mod migrate;
 mod publish;
 mod sources;
 mod terms;
+mod thesauri;
 mod verdicts;
+mod version_rows;
 mod versions;
 
 use sha2::{Digest, Sha256};
@@ -23,12 +26,15 @@ use sqlx::PgConnection;
 pub(crate) use connect::Server;
 pub(crate) use corpora::Corpus;
 pub(crate) use documents::{Counted, NewDocument, Record};
-pub(crate) use evidence::{Container, ContextTerm, ContextWord, Example, ReviewerVerdict, Scores};
+pub(crate) use evidence::{
+    Container, ContextTerm, ContextWord, Example, ReviewerVerdict, Scores, ThesaurusMatch,
+};
 pub(crate) use listing::Listing;
 pub(crate) use migrate::Upgrade;
 pub(crate) use publish::NewVersion;
 pub(crate) use sources::{FileState, Source, SourceOptions};
 pub(crate) use terms::{Measure, TermQuery, VerdictFilter};
+pub(crate) use thesauri::{NewThesaurus, ThesaurusUse};
 pub(crate) use verdicts::{NewVerdict, Verdict};
 pub(crate) use versions::{Version, VersionName};
 
@@ -68,6 +74,8 @@ pub(crate) enum Error {
          Please report it"
     )]
     Collision(String),
+    #[error("the stored copy of {0} is damaged; load it again")]
+    Damaged(String),
     #[error("cannot encode a row for the database: {0}")]
     Encode(String),
     #[error("the database failed: {}", describe(.0))]

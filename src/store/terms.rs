@@ -45,6 +45,8 @@ pub(crate) struct TermQuery {
     pub verdicts: Vec<VerdictFilter>,
     /// Normalised text that the term must hold.
     pub containing: Option<String>,
+    /// Only terms that are no label of any thesaurus.
+    pub not_in_thesaurus: bool,
     pub limit: Option<i64>,
 }
 
@@ -61,6 +63,7 @@ impl Store {
                 .bind(wanted.min_score)
                 .bind(&wanted.verdicts)
                 .bind(&wanted.containing)
+                .bind(wanted.not_in_thesaurus)
                 .bind(wanted.limit)
         })
         .await

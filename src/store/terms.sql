@@ -1,4 +1,5 @@
--- $1 corpus, $2 version, $3 measure, $4 its least value, $5 verdicts, $6 text to match, $7 limit
+-- $1 corpus, $2 version, $3 measure, $4 its least value, $5 verdicts, $6 text to match,
+-- $7 whether to leave out the labels of thesauri, $8 limit
 SELECT *
 FROM termbase.term_history
 WHERE corpus = $1 AND version = $2
@@ -15,6 +16,7 @@ WHERE corpus = $1 AND version = $2
         ELSE 'any' = ANY($5) OR coalesce(verdict, 'none') = ANY($5)
     END
     AND ($6::text IS NULL OR strpos(term, $6) > 0)
+    AND NOT ($7 AND in_thesaurus)
 ORDER BY CASE $3
     WHEN 'score' THEN rank
     WHEN 'c' THEN c_rank
@@ -22,4 +24,4 @@ ORDER BY CASE $3
     WHEN 'snc' THEN snc_rank
     WHEN 'frequency' THEN frequency_rank
 END
-LIMIT $7
+LIMIT $8

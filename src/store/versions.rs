@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use sqlx::types::Json;
 
-use super::{Corpus, Result, Store};
+use super::{Corpus, Result, Store, ThesaurusUse};
 use crate::extract::Settings;
 
 /// Enough about a version to pick it from a list.
@@ -17,6 +17,7 @@ pub(crate) struct Version {
     pub id: i64,
     pub number: i32,
     pub settings: Json<Settings>,
+    pub thesauri: Json<Vec<ThesaurusUse>>,
     pub documents_digest: Vec<u8>,
     pub verdicts_digest: Vec<u8>,
     pub terms: i32,
@@ -44,7 +45,7 @@ impl Store {
         let version = sqlx::query_as!(
             Version,
             r#"SELECT version_id AS id, number AS "number!", settings AS "settings: _",
-                   documents_digest, verdicts_digest, terms, seed_terms
+                   thesauri AS "thesauri: _", documents_digest, verdicts_digest, terms, seed_terms
                FROM termbase_data.version
                WHERE corpus_id = $1 AND number = coalesce($2, number)
                ORDER BY number DESC LIMIT 1"#,

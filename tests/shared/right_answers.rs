@@ -1,7 +1,9 @@
 //! The values printed in the paper, and those on which two other implementations agree.
 
+use std::process::Command;
+
 use crate::shared;
-use crate::support::{Sandbox, tsv};
+use crate::support::{Sandbox, run, tsv};
 
 const PAPER: &str = "--preset paper --stop-list none";
 
@@ -55,15 +57,20 @@ fn the_papers_eleven_c_values() {
 #[test]
 fn all_of_genia_through_the_command_line_and_sql() {
     let sandbox = Sandbox::new();
-    let run = format!(
+    let load = format!(
         "run '{}' --corpus genia {PAPER}",
         shared("data/gold/genia/tagged")
     );
     sandbox
-        .run(&run)
+        .run(&load)
         .says(0, "107 tokens had no tag")
         .says(0, "7,372 terms");
-    let columns = "term frequency nested_frequency containers c_value nc_value";
+    sandbox.ok(&format!(
+        "thesaurus load '{}'",
+        shared("fixtures/genia-thesaurus.tsv")
+    ));
+    sandbox.ok("refresh");
+    let columns = "term frequency nested_frequency containers c_value nc_value snc_value";
     let query = format!(
         "SELECT {} FROM termbase.terms ORDER BY rank",
         columns.replace(' ', ", ")
@@ -77,20 +84,59 @@ fn all_of_genia_through_the_command_line_and_sql() {
     // The stored evidence adds up to the scores.
     let wrong = sandbox.sql(
         "SELECT term FROM termbase.terms t
-         LEFT JOIN (SELECT term_id, sum(contribution) AS t, count(*) AS c FROM termbase.nesting GROUP BY 1) n USING (term_id)
+         LEFT JOIN (SELECT term_id, sum(contribution) AS t, count(*) AS c FROM termbase.nesting WHERE version = 2 GROUP BY 1) n USING (term_id)
          LEFT JOIN (SELECT term_id, sum(frequency * weight) AS factor
-             FROM termbase.contexts JOIN termbase.context_words USING (word) GROUP BY 1) w USING (term_id)
+             FROM termbase.contexts JOIN termbase.context_words USING (version, word) WHERE version = 2 GROUP BY 1) w USING (term_id)
+         LEFT JOIN (SELECT term_id, sum(frequency) AS near, sum(frequency * similarity) AS similar
+             FROM termbase.context_terms WHERE version = 2 GROUP BY 1) s USING (term_id)
          LEFT JOIN (SELECT term_id, sum(frequency) AS f, count(*) AS df FROM termbase.term_documents GROUP BY 1) d USING (term_id)
          WHERE (nested_frequency, containers, frequency, document_frequency)
                  IS DISTINCT FROM (coalesce(n.t, 0), coalesce(n.c, 0), d.f, d.df)
-             OR abs(nc_value - 0.8 * c_value - 0.2 * coalesce(factor, 0)) > 1e-9",
+             OR abs(nc_value - 0.8 * c_value - 0.2 * coalesce(factor, 0)) > 1e-9
+             OR terminological <> coalesce(near, 0)
+             OR abs(snc_value - nc_value - syntactic - coalesce(s.similar, 0)) > 1e-9",
     );
     assert_eq!(wrong, [""; 0]);
     let quoted = "SELECT lower(occurrence), count(*) FROM termbase.concordance('genia', 'T cells') GROUP BY 1";
     assert_eq!(sandbox.sql(quoted), ["t cells|1309"]);
 
+    evaluation_agrees_with_the_scoring_script(&sandbox);
+
     sandbox.run("refresh --filter noun").says(0, "3,755 terms");
     sandbox
         .run("refresh --filter adj-noun")
         .says(0, "6,705 terms");
+}
+
+fn evaluation_agrees_with_the_scoring_script(sandbox: &Sandbox) {
+    let gold = shared("data/gold/genia/terms.txt");
+    let figures = sandbox.list(
+        &format!("evaluate --gold '{gold}'"),
+        "ranking measure value",
+    );
+    for ranking in ["frequency", "c", "nc", "snc", "score"] {
+        sandbox.write(
+            "ranked.tsv",
+            sandbox.ok(&format!("terms --by {ranking} --all --output tsv")),
+        );
+        let mut script = Command::new("python3");
+        script
+            .args([&shared("tools/score.py"), &gold])
+            .arg(sandbox.path("ranked.tsv"));
+        let theirs = run(&mut script).ok();
+        for (ours, name) in [
+            ("average_precision", "AP"),
+            ("precision_at_100", "P@100"),
+            ("precision_at_500", "P@500"),
+            ("f1", "F1"),
+        ] {
+            let prefix = format!("{ranking}|{ours}|");
+            let value = figures.iter().find_map(|row| row.strip_prefix(&prefix));
+            let value: f64 = value.expect(&prefix).parse().unwrap();
+            assert!(
+                theirs.contains(&format!("{name}={value:.3}")),
+                "{prefix}{value}: {theirs}"
+            );
+        }
+    }
 }

@@ -1,0 +1,44 @@
+//! Measures a version's rankings against a gold list or the corpus's verdicts.
+
+use anyhow::{Result, bail};
+
+use crate::evaluate::{self, Evaluation, Subject, Truth};
+use crate::store::{Corpus, Store, Version};
+
+/// With no `gold` list, the verdicts are the truth.
+pub(crate) async fn evaluate(
+    store: &mut Store,
+    corpus: &Corpus,
+    version: &Version,
+    gold: Option<Truth>,
+) -> Result<Evaluation> {
+    let candidates = store.candidates_to_evaluate(version).await?;
+    let truth = match gold {
+        Some(gold) => gold,
+        None => {
+            let judged = store.judgements(corpus).await?.0;
+            if !candidates.iter().any(|a| judged.contains_key(&a.term)) {
+                bail!(
+                    "no term of version {} has been accepted or rejected, so there is nothing to \
+                     measure against; give some verdicts, or a list of real terms with --gold FILE",
+                    version.number
+                );
+            }
+            Truth::Verdicts(judged)
+        }
+    };
+    let preset = version.settings.by_name()["preset"]
+        .as_str()
+        .map(String::from);
+    let subject = Subject {
+        corpus: corpus.name.clone(),
+        version: version.number,
+        preset: preset.unwrap_or_default(),
+        thesauri: version
+            .thesauri
+            .iter()
+            .map(|used| used.name.clone())
+            .collect(),
+    };
+    Ok(evaluate::evaluate(subject, &candidates, &truth))
+}

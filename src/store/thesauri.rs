@@ -1,0 +1,244 @@
+//! Thesauri: a row with the hierarchy, and a row for each label.
+
+use foldhash::HashSet;
+use futures_util::TryStreamExt;
+use postgres_types::Type;
+use serde::{Deserialize, Serialize};
+use sqlx::{Connection, PgConnection, Postgres, Transaction};
+
+use super::copy::Table;
+use super::locks::Lock;
+use super::{Corpus, Error, Result, Store, term_id};
+use crate::thesaurus::{Hierarchy, Label, Loaded, Thesaurus};
+
+/// Looking a label up in the index costs about as much as reading this many in order.
+const LOOK_UP_COST: usize = 4;
+
+const LABEL: Table<6> = Table {
+    name: "label",
+    columns: [
+        ("thesaurus_id", Type::INT8),
+        ("term_id", Type::INT8),
+        ("term", Type::TEXT),
+        ("written", Type::TEXT),
+        ("concept", Type::TEXT),
+        ("nodes", Type::INT4_ARRAY),
+    ],
+};
+
+/// A thesaurus as a version records it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct ThesaurusUse {
+    pub name: String,
+    pub digest: String,
+    /// The terms that are its labels.
+    pub exact: usize,
+    /// Those, and the terms whose heads are.
+    pub matched: usize,
+}
+
+pub(crate) struct Attached {
+    id: i64,
+    pub name: String,
+    pub digest: String,
+    labels: i64,
+}
+
+pub(crate) struct NewThesaurus<'a> {
+    pub name: &'a str,
+    pub source: &'a str,
+    pub digest: &'a str,
+    pub loaded: &'a Loaded,
+}
+
+/// A thesaurus on its way in. Unless it is finished, nothing changes.
+pub(crate) struct ThesaurusWriter<'a> {
+    transaction: Transaction<'a, Postgres>,
+    id: i64,
+}
+
+impl ThesaurusWriter<'_> {
+    pub(crate) async fn add(&mut self, labels: &[Label]) -> Result<()> {
+        let copy = LABEL.copy(&mut self.transaction, labels, |label, row| {
+            let nodes: Vec<i32> = label.nodes.iter().map(|&node| node as i32).collect();
+            let Label {
+                key,
+                written,
+                concept,
+                ..
+            } = label;
+            row.write([&self.id, &term_id(key), key, written, concept, &nodes])
+        });
+        copy.await
+    }
+
+    /// Puts it in the place of any thesaurus of its name. `false` when that one is the same.
+    pub(crate) async fn finish(mut self, corpus: &Corpus, new: &NewThesaurus<'_>) -> Result<bool> {
+        (Lock::Thesauri(corpus.id).until_commit(&mut self.transaction)).await?;
+        let all = attached(&mut self.transaction, corpus).await?;
+        if all
+            .iter()
+            .any(|old| old.name == new.name && old.digest == new.digest)
+        {
+            self.transaction.rollback().await?;
+            return Ok(false);
+        }
+        remove(&mut self.transaction, corpus, new.name).await?;
+        let hierarchy = &new.loaded.hierarchy;
+        let links = hierarchy
+            .links()
+            .map(|(child, parent)| (child as i32, parent as i32));
+        let (children, parents): (Vec<i32>, Vec<i32>) = links.unzip();
+        sqlx::query!(
+            "INSERT INTO termbase_data.thesaurus (thesaurus_id, corpus_id, name, source, format,
+                 digest, labels, concepts, nodes, link_children, link_parents)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
+            self.id,
+            corpus.id,
+            new.name,
+            new.source,
+            new.loaded.format.name(),
+            new.digest,
+            new.loaded.labels as i64,
+            new.loaded.concepts as i64,
+            hierarchy.node_count() as i32,
+            &children,
+            &parents
+        )
+        .execute(&mut *self.transaction)
+        .await?;
+        self.transaction.commit().await?;
+        Ok(true)
+    }
+}
+
+impl Store {
+    pub(crate) async fn begin_thesaurus(&mut self) -> Result<ThesaurusWriter<'_>> {
+        let mut transaction = self.connection.begin().await?;
+        let id = sqlx::query_scalar!(
+            r#"SELECT nextval('termbase_data.thesaurus_thesaurus_id_seq') AS "id!""#
+        );
+        let id = id.fetch_one(&mut *transaction).await?;
+        Ok(ThesaurusWriter { transaction, id })
+    }
+
+    /// `false` when there is none of this name.
+    pub(crate) async fn remove_thesaurus(&mut self, corpus: &Corpus, name: &str) -> Result<bool> {
+        let mut transaction = self.connection.begin().await?;
+        (Lock::Thesauri(corpus.id).until_commit(&mut transaction)).await?;
+        let removed = remove(&mut transaction, corpus, name).await?;
+        transaction.commit().await?;
+        Ok(removed)
+    }
+
+    /// In the order of their names.
+    pub(crate) async fn thesauri(&mut self, corpus: &Corpus) -> Result<Vec<Attached>> {
+        attached(&mut self.connection, corpus).await
+    }
+
+    /// Each thesaurus with its digest, holding only the labels among the `wanted` ones.
+    pub(crate) async fn fetch_thesauri<'a>(
+        &mut self,
+        corpus: &Corpus,
+        wanted: impl Fn() -> HashSet<&'a str>,
+    ) -> Result<Vec<(String, Thesaurus)>> {
+        let mut transaction = self.connection.begin().await?;
+        (Lock::Thesauri(corpus.id).until_commit(&mut transaction)).await?;
+        let wanted = std::cell::LazyCell::new(wanted);
+        let mut fetched = Vec::new();
+        for stored in attached(&mut transaction, corpus).await? {
+            let thesaurus = Thesaurus {
+                hierarchy: hierarchy(&mut transaction, &stored).await?,
+                labels: labels(&mut transaction, &stored, &wanted).await?,
+                name: stored.name,
+            };
+            fetched.push((stored.digest, thesaurus));
+        }
+        transaction.commit().await?;
+        Ok(fetched)
+    }
+}
+
+async fn attached(connection: &mut PgConnection, corpus: &Corpus) -> Result<Vec<Attached>> {
+    let all = sqlx::query_as!(
+        Attached,
+        r#"SELECT thesaurus_id AS id, name, digest, labels FROM termbase_data.thesaurus
+           WHERE corpus_id = $1 ORDER BY name COLLATE "C""#,
+        corpus.id
+    );
+    Ok(all.fetch_all(connection).await?)
+}
+
+async fn remove(connection: &mut PgConnection, corpus: &Corpus, name: &str) -> Result<bool> {
+    let removed = sqlx::query_scalar!(
+        "DELETE FROM termbase_data.thesaurus WHERE corpus_id = $1 AND name = $2
+         RETURNING thesaurus_id",
+        corpus.id,
+        name
+    );
+    let Some(id) = removed.fetch_optional(&mut *connection).await? else {
+        return Ok(false);
+    };
+    let labels = sqlx::query!(
+        "DELETE FROM termbase_data.label WHERE thesaurus_id = $1",
+        id
+    );
+    labels.execute(connection).await?;
+    Ok(true)
+}
+
+async fn hierarchy(connection: &mut PgConnection, stored: &Attached) -> Result<Hierarchy> {
+    let row = sqlx::query!(
+        "SELECT nodes, link_children, link_parents FROM termbase_data.thesaurus
+         WHERE thesaurus_id = $1",
+        stored.id
+    );
+    let row = row.fetch_one(connection).await?;
+    let links = row.link_children.into_iter().zip(row.link_parents);
+    let links = links.map(|(child, parent)| (child as u32, parent as u32));
+    Hierarchy::from_links(row.nodes as u32, links)
+        .map_err(|error| Error::Damaged(format!("the thesaurus \"{}\" ({error})", stored.name)))
+}
+
+struct LabelRow {
+    term: String,
+    written: String,
+    concept: String,
+    nodes: Vec<i32>,
+}
+
+async fn labels(
+    connection: &mut PgConnection,
+    stored: &Attached,
+    wanted: &HashSet<&str>,
+) -> Result<Vec<Label>> {
+    let ids: Vec<i64>;
+    let rows = if stored.labels as usize <= wanted.len() * LOOK_UP_COST {
+        sqlx::query_as!(
+            LabelRow,
+            "SELECT term, written, concept, nodes FROM termbase_data.label WHERE thesaurus_id = $1",
+            stored.id
+        )
+        .fetch(connection)
+    } else {
+        ids = wanted.iter().map(|key| term_id(key)).collect();
+        sqlx::query_as!(
+            LabelRow,
+            "SELECT term, written, concept, nodes FROM termbase_data.label
+             WHERE thesaurus_id = $1 AND term_id = ANY($2)",
+            stored.id,
+            &ids
+        )
+        .fetch(connection)
+    };
+    let labels = rows.try_filter_map(|row| {
+        let label = wanted.contains(row.term.as_str()).then(|| Label {
+            key: row.term,
+            written: row.written,
+            concept: row.concept,
+            nodes: row.nodes.into_iter().map(|node| node as u32).collect(),
+        });
+        std::future::ready(Ok(label))
+    });
+    Ok(labels.try_collect().await?)
+}
