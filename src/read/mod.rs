@@ -8,10 +8,14 @@
 //! cause and the remedy.
 
 mod documents;
+mod entities;
 mod error;
+mod record;
 mod tagged;
 #[cfg(test)]
 mod tests;
+mod xml;
+mod zip;
 
 use std::path::Path;
 
@@ -26,6 +30,40 @@ use crate::text::Passage;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Format {
+    /// Plain text
+    Text,
+    /// Markdown
+    Markdown,
+    /// A web page
+    Html,
+    /// PDF with a text layer
+    Pdf,
+    /// A Word document
+    Docx,
+    /// JATS or NLM articles, as from PubMed Central
+    Jats,
+    /// TEI, as from GROBID
+    Tei,
+    /// PubMed's XML export
+    PubmedXml,
+    /// PubMed's own format (MEDLINE)
+    Nbib,
+    /// RIS, as from Scopus, Web of Science, EndNote or Zotero
+    Ris,
+    /// BibTeX
+    Bibtex,
+    /// MARC 21 records in XML
+    Marcxml,
+    /// Dublin Core records from OAI-PMH
+    OaiDc,
+    /// JSON Lines: an object a line
+    Jsonl,
+    /// A table with commas or semicolons
+    Csv,
+    /// A table with tabs
+    Tsv,
+    /// An Excel workbook
+    Xlsx,
     /// word/TAG, a sentence a line
     Slash,
     /// word_TAG, a sentence a line
@@ -52,6 +90,10 @@ pub(crate) struct Options {
     pub tag_map: Option<TagMap>,
     /// `None` is UTF-8.
     pub encoding: Option<Encoding>,
+    /// The columns or fields of a table that hold its text. None recognises them.
+    pub text_columns: Vec<String>,
+    /// The column or field of a table that identifies a row. `None` recognises it.
+    pub id_column: Option<String>,
 }
 
 impl Options {
@@ -62,6 +104,12 @@ impl Options {
             tag_set: self.tag_set.or(earlier.tag_set),
             tag_map: self.tag_map.or(earlier.tag_map),
             encoding: self.encoding.or(earlier.encoding),
+            text_columns: if self.text_columns.is_empty() {
+                earlier.text_columns
+            } else {
+                self.text_columns
+            },
+            id_column: self.id_column.or(earlier.id_column),
         }
     }
 }

@@ -115,10 +115,10 @@ fn candidates(head: &[&str], format: Option<Format>) -> Vec<Layout> {
         Some(Format::Vertical) => any_vertical.collect(),
         Some(Format::VerticalWordTag) => vec![vertical(1)],
         Some(Format::VerticalWordLemmaTag) => vec![vertical(2)],
-        None if head.first().is_some_and(|line| conllu::is_row(line)) || most(conllu::is_row) => {
+        _ if head.first().is_some_and(|line| conllu::is_row(line)) || most(conllu::is_row) => {
             vec![Layout::Conllu]
         }
-        None => [slash, underscore]
+        _ => [slash, underscore]
             .into_iter()
             .chain(any_vertical)
             .collect(),
