@@ -51,6 +51,11 @@ impl Error {
 
 /// The start of `text`, short and harmless enough to print on a terminal.
 pub(crate) fn excerpt(text: &str) -> String {
-    let printable = |c: char| if c.is_control() { ' ' } else { c };
-    text.chars().take(40).map(printable).collect()
+    printable(text, 40)
+}
+
+/// At most `length` characters of `text`, with spaces for control characters.
+pub(crate) fn printable(text: &str, length: usize) -> String {
+    let harmless = |c: char| if c.is_control() { ' ' } else { c };
+    text.chars().take(length).map(harmless).collect()
 }

@@ -11,7 +11,7 @@ use super::Error;
 
 pub(super) const MAX_FILE_BYTES: u64 = 1 << 30;
 
-const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+pub(super) const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 const TAR_MAGICS: [&[u8]; 2] = [b"ustar\0", b"ustar  \0"];
 const TAR_MAGIC_OFFSET: usize = 257;
 

@@ -7,11 +7,15 @@
 mod encoding;
 mod error;
 mod file;
+mod rdf;
+pub(crate) mod skos;
+mod stream;
 pub(crate) mod table;
 
 pub(crate) use self::encoding::{Encoding, decode};
-pub(crate) use self::error::{Error, excerpt};
+pub(crate) use self::error::{Error, excerpt, printable};
 pub(crate) use self::file::{load, unpack};
+pub(crate) use self::stream::Lines;
 
 /// The lines of decoded text, with the numbers that an editor shows.
 pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {

@@ -27,6 +27,9 @@ pub(crate) enum Error {
     )]
     NotUmls(&'static str),
 
+    #[error("is a workbook or a zip archive; save the sheet as CSV, or unpack the archive")]
+    Packed,
+
     #[error("no label was found{skipped}; {expected}")]
     NoLabels {
         skipped: String,

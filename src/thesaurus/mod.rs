@@ -17,7 +17,7 @@ mod similarity;
 pub(crate) use self::error::Error;
 pub(crate) use self::hierarchy::Hierarchy;
 pub(crate) use self::load::{Format, Loaded, Options, Skipped, load};
-pub(crate) use self::matches::{Match, Matches, Thesaurus, look_up_keys};
+pub(crate) use self::matches::{Matches, Thesaurus, look_up_keys};
 
 /// One name of one concept.
 #[derive(Clone, Debug, PartialEq, Eq)]

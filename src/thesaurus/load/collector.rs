@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use foldhash::quality::FixedState;
 
 use super::{Format, Loaded, Skipped, language};
-use crate::formats::excerpt;
+use crate::formats::{excerpt, printable};
 use crate::text::normalise_term;
 use crate::thesaurus::{Error, Hierarchy, Label};
 
@@ -123,7 +123,7 @@ impl<'a> Collector<'a> {
         self.skipped.push(Skipped {
             reason: phrase.to_owned(),
             count: 1,
-            example: format!("{place}`{}`", excerpt(example).trim()),
+            example: format!("{place}`{}`", printable(example, 80).trim()),
             is_fault: matches!(reason, Reason::Fault(_)),
         });
     }
@@ -169,7 +169,7 @@ impl<'a> Collector<'a> {
 
 /// Text with single spaces and no control characters. An escape in the file can stand for a NUL,
 /// which PostgreSQL cannot store, or for something that a terminal would obey.
-pub(super) fn one_line(text: &str) -> String {
+fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
     for word in words.filter(|word| !word.is_empty()) {

@@ -141,6 +141,9 @@ fn is_named(cell: &str, name: &str) -> bool {
     let words = || cell.split(|c: char| !c.is_alphanumeric());
     words().count() <= 3
         && !cell.contains(char::is_numeric)
+        && !words().any(|word| word == "id")
+        // `Signs.Code` is a path, not a name.
+        && (!cell.contains('.') || name == "path" || cell.starts_with("tree."))
         && words().any(|word| word.strip_suffix('s').unwrap_or(word) == name)
 }
 

@@ -5,18 +5,23 @@
 //! whole is refused.
 
 mod collector;
+mod graph;
 mod language;
 mod layout;
+mod obo;
 mod paths;
+mod skos;
 mod table;
 #[cfg(test)]
 pub(super) mod tests;
+mod umls;
 
 use std::ops::ControlFlow;
 use std::path::Path;
 
 use self::collector::Collector;
 use super::{Error, Hierarchy, Label};
+use crate::formats::skos::Syntax;
 use crate::formats::{self, Encoding};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -104,9 +109,63 @@ pub(crate) fn load(
     each: &mut dyn FnMut(Label) -> ControlFlow<()>,
 ) -> Result<Loaded, Error> {
     let mut collector = Collector::new(options.language.as_deref(), each);
+    let (format, hierarchy) = match umls::folder(path, options.format) {
+        Some(folder) => (
+            Format::Umls,
+            umls::read(folder, options.encoding, &mut collector)?,
+        ),
+        None => read_file(path, options, &mut collector)?,
+    };
+    collector.finish(format, hierarchy)
+}
+
+fn read_file(
+    path: &Path,
+    options: &Options,
+    collector: &mut Collector,
+) -> Result<(Format, Hierarchy), Error> {
     let bytes = formats::load(path)?;
     let bytes = formats::unpack(&bytes)?;
+    if [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"]
+        .iter()
+        .any(|magic| bytes.starts_with(*magic))
+    {
+        return Err(Error::Packed);
+    }
     let text = formats::decode(&bytes, options.encoding)?;
-    let (format, hierarchy) = table::read(&text, options.format, &mut collector)?;
-    collector.finish(format, hierarchy)
+    match options.format.or_else(|| recognise(&text)) {
+        Some(Format::Obo) => Ok((Format::Obo, obo::read(&text, collector)?)),
+        Some(Format::Turtle) => Ok((
+            Format::Turtle,
+            skos::read(&text, Syntax::Turtle, collector)?,
+        )),
+        Some(Format::RdfXml) => Ok((
+            Format::RdfXml,
+            skos::read(&text, Syntax::RdfXml, collector)?,
+        )),
+        format => table::read(&text, format, collector),
+    }
+}
+
+/// The formats that announce themselves. Tables are told apart by their own reader.
+fn recognise(text: &str) -> Option<Format> {
+    let lines = || text.lines().map(str::trim);
+    let first = lines().find(|line| !line.is_empty() && !line.starts_with(['#', '!']))?;
+    let starts = |marks: &[&str]| marks.iter().any(|mark| first.starts_with(mark));
+    // Turtle's other keywords are also words that a label may start with.
+    let keyword = first.split_whitespace().next()?.to_ascii_lowercase();
+    let declares = matches!(&*keyword, "prefix" | "base") && first.contains('<');
+    let tag = first
+        .strip_prefix('<')
+        .and_then(|rest| rest.split(['>', ' ', '\t']).next());
+    let is_iri = tag.is_some_and(|tag| tag.contains(['/', '#']) || tag.starts_with("urn:"));
+    if starts(&["<?xml", "<!", "<rdf:"]) || (tag.is_some() && first.contains(" xmlns")) {
+        Some(Format::RdfXml)
+    } else if starts(&["@prefix", "@base", "_:"]) || declares || is_iri {
+        Some(Format::Turtle)
+    } else if starts(&["format-version:"]) || lines().any(|line| line == "[Term]") {
+        Some(Format::Obo)
+    } else {
+        None
+    }
 }

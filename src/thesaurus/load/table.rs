@@ -50,18 +50,19 @@ pub(super) fn read(
     Ok((format, paths.finish()?))
 }
 
-/// The same tree numbers give other similarities as `mesh` than as `tsv`, so only each format's
-/// own delimiter is taken as proof.
+/// The same tree numbers give other similarities as `mesh` than as `tsv`, so only NLM's own
+/// layout is taken for `mesh` unasked.
 fn recognise(text: &str, layout: &Layout) -> Result<Format, Error> {
+    let is_empty = || rows(text, layout.delimiter).all(|row| Some(&row) == layout.header.as_ref());
     match (layout.paths, layout.delimiter) {
         (Kind::TreeNumbers, b';') if layout.header.is_none() => Ok(Format::Mesh),
-        (Kind::Dotted, _) | (Kind::TreeNumbers, b'\t') => Ok(Format::Tsv),
+        (Kind::Dotted, _) => Ok(Format::Tsv),
         (Kind::TreeNumbers, _) => Err(Error::Format(formats::Error::syntax(
             layout.first_line,
             "the paths look like MeSH tree numbers",
             "give `--format mesh` if they are, or `--format tsv` to read them as they stand",
         ))),
-        (Kind::Other, _) if text.trim().is_empty() => Ok(Format::Tsv),
+        (Kind::Other, _) if is_empty() => Ok(Format::Tsv),
         (Kind::Other, _) => Err(Error::UnknownFormat),
     }
 }
