@@ -1,0 +1,37 @@
+//! The named fields of one record of RIS, `.nbib` or BibTeX.
+
+/// In the order of the file. A name may recur.
+#[derive(Default)]
+pub(super) struct Fields<'a>(Vec<(&'a str, String)>);
+
+impl<'a> Fields<'a> {
+    pub(super) fn push(&mut self, name: &'a str, value: &str) {
+        self.0.push((name, value.trim().into()));
+    }
+
+    /// Adds a line to the last field.
+    pub(super) fn continue_last(&mut self, line: &str) {
+        if let Some((_, value)) = self.0.last_mut() {
+            value.push('\n');
+            value.push_str(line.trim());
+        }
+    }
+
+    /// The values that are not empty, in the order of `names`.
+    pub(super) fn all(&self, names: &[&str]) -> impl Iterator<Item = &str> {
+        let named = |wanted: &&str| {
+            let fields = self
+                .0
+                .iter()
+                .filter(|(name, _)| name.eq_ignore_ascii_case(wanted));
+            Vec::from_iter(fields.map(|(_, value)| value.trim()))
+        };
+        let values = Vec::from_iter(names.iter().flat_map(named));
+        values.into_iter().filter(|value| !value.is_empty())
+    }
+
+    /// The first of [`Self::all`], or nothing.
+    pub(super) fn first(&self, names: &[&str]) -> &str {
+        self.all(names).next().unwrap_or_default()
+    }
+}

@@ -1,0 +1,69 @@
+//! HTML and JATS markup, which exports leave in titles and abstracts.
+//!
+//! A field is not an HTML document: a parser would take `<LOD in all, and >` for a tag. So only
+//! what cannot be anything but a tag is removed.
+
+use std::sync::LazyLock;
+
+use html_escape::decode_html_entities;
+use regex::{Captures, Regex};
+
+/// Elements that end a paragraph.
+const BLOCKS: &str = "p|br|hr|div|h[1-6]|ul|ol|li|dl|dt|dd|table|thead|tbody|tr|td|th|caption|\
+    blockquote|pre|html|head|body|article|section|header|footer|nav|main|figure|figcaption|\
+    title|sec|para|abstract|abstracttext|list|list-item";
+
+const INLINE: &str = "a|b|i|u|em|strong|sub|sup|inf|span|font|small|big|tt|code|cite|sc|scp|\
+    italic|bold|underline|monospace|it|math|mi|mn|mo|mrow|msub|msup|mtext|inline-formula";
+
+static TAG: LazyLock<Regex> = LazyLock::new(|| {
+    let name = "[a-z][a-z0-9-]*";
+    let attribute = r#"\s+[a-z][a-z0-9:_-]*\s*=\s*(?:"[^"<>]*"|'[^'<>]*')"#;
+    let bare = r#"\s+[a-z]+=[^\s"'<>]+"#;
+    pattern(&format!(
+        r"(?i)(?P<block></?(?:{name}:)?(?:{BLOCKS})(?:{attribute}|{bare})*\s*/?>)|<(?:{INLINE})(?:{bare})*\s*/?>|<{name}:{name}\s*/?>|<(?:{name}:)?{name}(?:{attribute})+\s*/?>|</(?:{name}:)?{name}>"
+    ))
+});
+
+/// Elements whose content is not text either.
+static HIDDEN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?is)<!--.*?-->|<!doctype[^<>]*>|<script[\s>].*?</script>|<style[\s>].*?</style>")
+});
+
+/// Compiles a pattern that is written in the source.
+pub(super) fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is valid")
+}
+
+/// The text without tags and entities, and with a blank line where a block began or ended.
+pub(super) fn strip(text: &str) -> String {
+    // Each system that a record passes through may escape it once more, tags and all.
+    let once = decode_html_entities(text);
+    let text = decode_html_entities(&once).replace('\0', "");
+    if !text.contains('<') {
+        return text;
+    }
+    let gap = |tag: &Captures| tag.name("block").map_or("", |_| "\n\n");
+    TAG.replace_all(&HIDDEN.replace_all(&text, " "), gap).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tags_go_and_comparisons_stay() {
+        for (text, expected) in [
+            ("CO<inf>2</inf> in <I>E. coli</I>", "CO2 in E. coli"),
+            ("&lt;i&gt;caf&eacute;&lt;/i&gt; &amp;amp; R&D", "café & R&D"),
+            ("<jats:p>one</jats:p>two<br/>", "\n\none\n\ntwo\n\n"),
+            (
+                "<ext-link xlink:href='x'>a</ext-link><script>b()</script>",
+                "a ",
+            ),
+            ("if a<b and c>d, or <LOD>", "if a<b and c>d, or <LOD>"),
+        ] {
+            assert_eq!(strip(text), expected);
+        }
+    }
+}
