@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::{Document, Error};
+use super::{Document, Error, Metadata};
 use crate::text::{PassageWriter, Token};
 
 pub(super) const MAX_SENTENCE_BYTES: usize = 64 << 20;
@@ -55,8 +55,12 @@ impl Documents {
         let [local_name, title] = [self.name.take(), self.title.take()].map(one_line);
         if writer.token_count() > 0 {
             self.finished.push(Document {
-                local_name,
                 title,
+                metadata: Metadata {
+                    local_name,
+                    ..Metadata::default()
+                },
+                pretagged: true,
                 tokens: writer.token_count(),
                 passages: writer.finish(),
             });
@@ -79,6 +83,6 @@ impl Documents {
 }
 
 fn one_line(text: Option<String>) -> Option<String> {
-    let text = text?.split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = super::xml::one_line(&text?);
     (!text.is_empty()).then_some(text)
 }

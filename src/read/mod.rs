@@ -1,16 +1,27 @@
 //! A file's bytes become documents.
 //!
 //! ```text
-//! bytes ─► unpack ─► decode ─► a reader for the format ─► Documents
+//!                    ┌► tagged ───────────────────────────┐
+//! bytes ─► dispatch ─┼► articles ─┬► Records ─► tagger ───┴► Documents
+//!                    └► records ──┘
 //! ```
 //!
 //! A file is read whole or not at all. Whatever could be misread is refused, with the line, the
 //! cause and the remedy.
 
+mod articles;
+mod binary;
+mod contain;
+mod dispatch;
 mod documents;
 mod entities;
 mod error;
+mod metadata;
+mod names;
+mod options;
+mod recognise;
 mod record;
+mod records;
 mod tagged;
 #[cfg(test)]
 mod tests;
@@ -19,106 +30,27 @@ mod zip;
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use rayon::prelude::*;
 
+use self::dispatch::Found;
 pub(crate) use self::error::Error;
+pub(crate) use self::names::is_clutter;
+pub(crate) use self::options::{Format, Options};
+pub(crate) use self::record::Metadata;
+use self::record::{Piece, Record};
 pub(crate) use self::tagged::{TagMap, TagSet};
 use crate::formats::{self, holds_byte, numbered_lines};
 pub(crate) use crate::formats::{Encoding, decode};
-use crate::text::Passage;
+use crate::text::{Block, Passage, Tagger};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Format {
-    /// Plain text
-    Text,
-    /// Markdown
-    Markdown,
-    /// A web page
-    Html,
-    /// PDF with a text layer
-    Pdf,
-    /// A Word document
-    Docx,
-    /// JATS or NLM articles, as from PubMed Central
-    Jats,
-    /// TEI, as from GROBID
-    Tei,
-    /// PubMed's XML export
-    PubmedXml,
-    /// PubMed's own format (MEDLINE)
-    Nbib,
-    /// RIS, as from Scopus, Web of Science, EndNote or Zotero
-    Ris,
-    /// BibTeX
-    Bibtex,
-    /// MARC 21 records in XML
-    Marcxml,
-    /// Dublin Core records from OAI-PMH
-    OaiDc,
-    /// JSON Lines: an object a line
-    Jsonl,
-    /// A table with commas or semicolons
-    Csv,
-    /// A table with tabs
-    Tsv,
-    /// An Excel workbook
-    Xlsx,
-    /// word/TAG, a sentence a line
-    Slash,
-    /// word_TAG, a sentence a line
-    Underscore,
-    /// CoNLL-U
-    Conllu,
-    /// A token a line; the column of tags is recognised
-    Vertical,
-    /// A token a line: word, tag, and any other columns
-    VerticalWordTag,
-    /// A token a line: word, lemma, tag, and any other columns
-    VerticalWordLemmaTag,
-}
-
-/// How to read a source's files. It is stored with the source as JSON.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Options {
-    /// `None` recognises each file's format.
-    pub format: Option<Format>,
-    /// `None` recognises each file's tag set.
-    pub tag_set: Option<TagSet>,
-    /// The user's own tags, which go before the tag set's.
-    pub tag_map: Option<TagMap>,
-    /// `None` is UTF-8.
-    pub encoding: Option<Encoding>,
-    /// The columns or fields of a table that hold its text. None recognises them.
-    pub text_columns: Vec<String>,
-    /// The column or field of a table that identifies a row. `None` recognises it.
-    pub id_column: Option<String>,
-}
-
-impl Options {
-    /// These options, with `earlier` ones where none is given.
-    pub(crate) fn or(self, earlier: Self) -> Self {
-        Self {
-            format: self.format.or(earlier.format),
-            tag_set: self.tag_set.or(earlier.tag_set),
-            tag_map: self.tag_map.or(earlier.tag_map),
-            encoding: self.encoding.or(earlier.encoding),
-            text_columns: if self.text_columns.is_empty() {
-                earlier.text_columns
-            } else {
-                self.text_columns
-            },
-            id_column: self.id_column.or(earlier.id_column),
-        }
-    }
-}
-
+/// No string in it holds a NUL, which PostgreSQL cannot store.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Document {
-    /// What the file calls it (`# newdoc id`, `<doc id>`), if anything.
-    pub local_name: Option<String>,
     pub title: Option<String>,
+    pub metadata: Metadata,
+    /// The tags came with the file, so no tagger may replace them.
+    pub pretagged: bool,
+    /// Zero only if `metadata.deleted`.
     pub tokens: u64,
     pub passages: Vec<Passage>,
 }
@@ -127,8 +59,12 @@ pub(crate) struct Document {
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Contents {
     pub documents: Vec<Document>,
-    /// Tokens that had no tag.
+    /// Tokens of a tagged file that had no tag.
     pub untagged: u64,
+    /// Records that were left out for having no text.
+    pub textless: u64,
+    /// Each follows the file's name, as an error does.
+    pub warnings: Vec<String>,
 }
 
 /// The bytes of a file as they are stored.
@@ -136,12 +72,55 @@ pub(crate) fn load(path: &Path) -> Result<Vec<u8>, Error> {
     Ok(formats::load(path)?)
 }
 
-/// The documents in a file's bytes, each with at least one token.
-pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Contents, Error> {
-    let bytes = formats::unpack(bytes)?;
-    let text = decode(&bytes, options.encoding)?;
-    if text.trim_start().is_empty() {
-        return Ok(Contents::default());
+/// The documents in a file's bytes. Standard input has no `file_name`.
+pub(crate) fn read(
+    bytes: &[u8],
+    file_name: Option<&str>,
+    options: &Options,
+    tagger: &Tagger,
+) -> Result<Contents, Error> {
+    let extension = names::extension(file_name.unwrap_or_default());
+    let mut warnings = Vec::new();
+    let found = contain::contain(|| dispatch::read(bytes, &extension, options, &mut warnings))?;
+    let records = match found {
+        Found::Tagged(contents) => return Ok(contents),
+        Found::Records(records) => records,
+    };
+    let count = records.len();
+    let documents = records.into_par_iter().map(|record| tag(record, tagger));
+    let documents: Vec<_> = (documents.filter(|it| it.tokens > 0 || it.metadata.deleted)).collect();
+    Ok(Contents {
+        textless: (count - documents.len()) as u64,
+        documents,
+        untagged: 0,
+        warnings,
+    })
+}
+
+fn tag(mut record: Record, tagger: &Tagger) -> Document {
+    // Decoding drops a file's NULs, but PDF strings and JSON's escapes bring in others.
+    let texts = (record.text.iter_mut()).map(|(Piece::Unit(text) | Piece::Plain(text))| text);
+    let strings = (texts.chain(&mut record.title))
+        .chain(&mut record.metadata.identifiers)
+        .chain(&mut record.metadata.local_name);
+    for string in strings.filter(|string| string.contains('\0')) {
+        string.retain(|c| c != '\0');
     }
-    tagged::read(&text, options)
+    let blocks = record.text.iter().map(|piece| match piece {
+        Piece::Unit(text) => Block::Unit(text),
+        Piece::Plain(text) => Block::Plain(text),
+    });
+    let tagged = tagger.tag(&Vec::from_iter(blocks));
+    Document {
+        title: record.title,
+        metadata: record.metadata,
+        pretagged: false,
+        tokens: tagged.tokens,
+        passages: tagged.passages,
+    }
+}
+
+/// Whether `word` is in a list that is parted by spaces, in any letter case.
+fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|it| it.eq_ignore_ascii_case(word))
 }

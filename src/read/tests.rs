@@ -1,9 +1,10 @@
-//! Helpers for the readers' tests, and what holds for every format.
+//! Helpers for the tagged readers' tests, and what holds for every tagged format.
 
 use clap::ValueEnum;
 
 use super::documents::MAX_SENTENCE_BYTES;
-use super::{Contents, Error, Format, Options, TagMap, TagSet, read};
+use super::{Contents, Error, Format, Options, TagMap, TagSet};
+use crate::text::Tagger;
 
 const SAMPLES: [&str; 4] = [
     "Ménière/NNP ’s/POS disease/NN\nrecurs/VBZ ./.\n",
@@ -12,6 +13,11 @@ const SAMPLES: [&str; 4] = [
      2\tle\t_\t_\tDT\t_\t_\t_\t_\tSpaceAfter=No\n3\t!\t_\tPUNCT\t_\t_\t_\t_\t_\t_\n\n",
     "<doc id=\"é\" title=\"A &amp; B\">\n<s>\ncell\tNN\n<g/>\n.\tSENT\n</s>\n</doc>\n",
 ];
+
+/// Reads a file whose name says that it is tagged.
+pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Contents, Error> {
+    super::read(bytes, Some("a.pos"), options, &Tagger::english())
+}
 
 pub(super) fn contents(text: &str) -> Contents {
     read(text.as_bytes(), &Options::default()).unwrap()
@@ -28,7 +34,7 @@ pub(super) fn names(text: &str) -> Vec<String> {
     let documents = contents(text).documents.into_iter();
     documents
         .map(|it| {
-            [it.local_name, it.title]
+            [it.metadata.local_name, it.title]
                 .map(Option::unwrap_or_default)
                 .join(": ")
         })
@@ -54,11 +60,15 @@ pub(super) fn classes(labels: &str) -> String {
 }
 
 pub(super) fn every_format() -> impl Iterator<Item = Options> {
-    let formats = Format::value_variants().iter().copied().map(Some);
-    formats.chain([None]).map(|format| Options {
-        format,
-        ..Options::default()
-    })
+    let formats = Format::value_variants().iter().copied();
+    formats
+        .filter(|it| it.is_tagged())
+        .map(Some)
+        .chain([None])
+        .map(|format| Options {
+            format,
+            ..Options::default()
+        })
 }
 
 fn show(contents: &Contents) -> String {
@@ -126,12 +136,16 @@ fn options_are_stored_under_their_command_line_names() {
         tag_set: Some(TagSet::Treetagger),
         tag_map: TagMap::parse("V* verb\nNOM noun").ok(),
         encoding: "latin1".parse().ok(),
+        text_columns: vec!["Abstract".into()],
+        id_column: None,
     };
     let stored = serde_json::json!({
         "format": "vertical-word-tag",
         "tag_set": "treetagger",
         "tag_map": {"NOM": "noun", "V*": "verb"},
         "encoding": "windows-1252",
+        "text_columns": ["Abstract"],
+        "id_column": null,
     });
     assert_eq!(serde_json::to_value(&options).unwrap(), stored);
     assert_eq!(serde_json::from_value::<Options>(stored).unwrap(), options);

@@ -34,6 +34,14 @@ impl Element {
         found.map(|(_, value)| value.as_str())
     }
 
+    /// The text that is directly inside, with its white space.
+    pub(super) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.nodes.iter().filter_map(|node| match node {
+            Node::Element(_) => None,
+            Node::Text(text) => Some(text.as_str()),
+        })
+    }
+
     /// All child elements.
     pub(super) fn elements(&self) -> impl Iterator<Item = &Self> {
         self.nodes.iter().filter_map(|node| match node {

@@ -47,7 +47,7 @@ impl<'a> Entry<'a> {
     }
 
     /// Whether this is a noun, adjective or verb whose label is not a common word or suffix too.
-    fn is_content(&self) -> bool {
+    pub(super) fn is_content(&self) -> bool {
         let mut tags = self.in_sets.iter().flatten();
         tags.any(|tag| match tag.class() {
             Class::Noun | Class::Adjective => !matches!(self.label, "od" | "OD" | "nr" | "NR"),
@@ -170,7 +170,7 @@ pub(super) fn unknown_tags(line: usize, mut unknown: Vec<&Entry>, given: Option<
 #[cfg(test)]
 mod tests {
     use crate::read::tests::*;
-    use crate::read::{Options, TagSet, read};
+    use crate::read::{Options, TagSet};
 
     #[test]
     fn untagged_text_is_refused_in_every_format() {

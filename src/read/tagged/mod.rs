@@ -15,12 +15,14 @@ mod layout;
 mod markup;
 mod tag_map;
 mod tag_set;
+mod traces;
 mod vertical;
 
 use self::labels::Labels;
 use self::layout::{Guess, Layout};
 pub(crate) use self::tag_map::TagMap;
 pub(crate) use self::tag_set::TagSet;
+pub(super) use self::traces::check_prose;
 use super::documents::Documents;
 use super::{Contents, Error, Options};
 
@@ -61,6 +63,7 @@ fn pass(text: &str, guess: &Guess, options: &Options) -> Result<(Contents, Optio
     let contents = Contents {
         documents: documents.finish(),
         untagged: census.untagged,
+        ..Contents::default()
     };
     Ok((contents, tag_set))
 }

@@ -185,8 +185,8 @@ fn tag(before: &str) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::TagMap;
+    use crate::read::Options;
     use crate::read::tests::words_with;
-    use crate::read::{Options, read};
 
     fn with_map(map: &str) -> Options {
         Options {

@@ -1,0 +1,78 @@
+//! Recognises the format of text that is not tagged, by its content and then by its extension.
+
+use super::articles::{html_tags, markdown};
+use super::{Encoding, Error, Format, binary, is_among, records, xml};
+use crate::formats::excerpt;
+
+/// HTML asks for its encoding to be declared in the first kilobyte, and pages overshoot.
+const HEAD_BYTES: usize = 4096;
+
+/// The encoding that an XML or HTML file declares for itself.
+pub(super) fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD_BYTES)]).to_lowercase();
+    let mut tags = head.trim_start().strip_prefix('<')?.split('<');
+    let value = tags.find_map(|tag| {
+        let (name, attributes) = tag.split('>').next()?.split_once(char::is_whitespace)?;
+        match name {
+            "?xml" => attributes.split_once("encoding"),
+            "meta" => attributes.split_once("charset"),
+            _ => None,
+        }
+    })?;
+    let mut words = value.1.split(['=', '"', '\'', ' ', ';', '/', '?']);
+    let label = words.find(|word| !word.is_empty())?;
+    // A declaration that can be read byte by byte is not in UTF-16, whatever it says.
+    label.parse().ok().filter(|_| !label.starts_with("utf-16"))
+}
+
+/// The format of text that has markup or fields.
+pub(super) fn structured(text: &str, extension: &str) -> Option<Format> {
+    let root = xml::root_name(text).unwrap_or_default();
+    let start = text.trim_start().get(..14).unwrap_or_default();
+    let is_jats = || text.contains("<front") || text.contains("<sec>") || extension == "nxml";
+    match root.as_str() {
+        "pmc-articleset" => Some(Format::Jats),
+        "article" if is_jats() => Some(Format::Jats),
+        "TEI" | "TEI.2" | "teiCorpus" => Some(Format::Tei),
+        _ if is_among(&root, "html") || start.eq_ignore_ascii_case("<!doctype html") => {
+            Some(Format::Html)
+        }
+        _ if is_among(extension, "md markdown mdown mkd rmd qmd") => Some(Format::Markdown),
+        _ => records::recognise(text, extension),
+    }
+}
+
+/// The format of any other text, unless reading it as prose would make terms of its syntax.
+pub(super) fn prose(text: &str, extension: &str) -> Result<Format, Error> {
+    let text = text.trim();
+    let root = xml::root_name(text).unwrap_or_default();
+    let is_xml = text.starts_with("<?xml") || is_among(extension, "xml nxml tei");
+    let is_html = html_tags::is_block(&root)
+        || is_among(
+            &root,
+            "head title meta link style script span a b i em strong br",
+        );
+    if is_among(extension, "html htm xhtml") || (is_html && !is_xml) {
+        return Ok(Format::Html);
+    }
+    if is_xml || (!root.is_empty() && text.ends_with(&format!("{root}>"))) {
+        xml::for_each(text, &[], |_| Ok(()))?;
+        let cause = match root.as_str() {
+            "" => "is not XML, though it is named so".into(),
+            root => format!("is XML of an unknown kind (`<{}>`)", excerpt(root)),
+        };
+        let remedy = "save it as JATS, TEI, PubMed XML, MARCXML, RIS, HTML or plain text";
+        return Err(Error::unreadable(cause, remedy));
+    }
+    let is_json =
+        text.starts_with(['{', '[']) && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok();
+    if let Some(error) = binary::misnamed(if is_json { "json" } else { extension }) {
+        return Err(error);
+    }
+    // Markdown would drop the indented paragraphs of plain text as code, so one sign is too few.
+    Ok(match markdown::signs(text) {
+        2.. => Format::Markdown,
+        1 if extension.is_empty() && text.starts_with("# ") => Format::Markdown,
+        _ => Format::Text,
+    })
+}
