@@ -1,16 +1,27 @@
-//! Tokens, words and their classes.
+//! Sentences, tokens, words and their classes.
 //!
-//! A reader writes tagged tokens into [`Passage`]s, which is how text is stored. The extractor
-//! reads them back as words, normalised and joined as the method defines.
+//! A reader writes tagged tokens into [`Passage`]s, which is how text is stored, or has the
+//! [`Tagger`] make them from raw text. The extractor reads them back as words, normalised and
+//! joined as the method defines.
 
+mod lemma;
 mod normalise;
 mod passage;
+mod segment;
 mod tag;
+mod tagger;
+mod train;
 mod words;
+mod write;
 
 pub(crate) use normalise::{normalise_term, normalise_word};
 pub(crate) use passage::{Corrupt, Passage, PassageWriter, Token};
+pub(crate) use segment::Block;
 pub(crate) use tag::{Class, Tag};
+pub(crate) use tagger::model::BadModel;
+pub(crate) use tagger::{Tagged, Tagger};
+pub(crate) use train::{TrainError, WORDNET_FILES, train};
+pub(crate) use write::{write_conllu, write_penn};
 
 #[cfg(test)]
 pub(crate) mod testing {

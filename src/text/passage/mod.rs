@@ -7,7 +7,7 @@
 //! ```text
 //! labels   count, then for each: Tag code, length, the label as the file gave it
 //! token    label number + 1, then length * 4 + layout, then what the layout adds
-//! 0        the end of a sentence
+//! 0        the end of a sentence; a second 0 ends a paragraph, heading or other block
 //! ```
 //!
 //! | Layout | The token is | Adds |
@@ -51,6 +51,27 @@ pub(crate) struct Token<'a> {
 #[error("a stored passage is damaged; restore the database from a backup")]
 pub(crate) struct Corrupt;
 
+/// A label as a key. Nearly all are short, and a number is much quicker to find than a string.
+#[derive(PartialEq, Eq, Hash)]
+enum LabelKey {
+    Short(u64),
+    Long(Box<str>),
+}
+
+impl LabelKey {
+    #[inline]
+    fn new(label: &str) -> Self {
+        match label.len() {
+            ..8 => Self::Short(
+                label
+                    .bytes()
+                    .fold(1, |key, byte| key << 8 | u64::from(byte)),
+            ),
+            _ => Self::Long(label.into()),
+        }
+    }
+}
+
 /// Packs the tokens of one document into passages.
 #[derive(Default)]
 pub(crate) struct PassageWriter {
@@ -59,8 +80,7 @@ pub(crate) struct PassageWriter {
     body: Vec<u8>,
     header: Vec<u8>,
     /// The number of each label in this passage, for each tag that it has stood for.
-    labels: HashMap<Box<str>, Vec<(Tag, usize)>>,
-    label_count: usize,
+    labels: HashMap<(LabelKey, Tag), usize>,
     in_sentence: bool,
     token_count: u64,
 }
@@ -109,6 +129,14 @@ impl PassageWriter {
         }
     }
 
+    /// Ends the current sentence, if it has any tokens, as the last of its block.
+    pub(super) fn end_block(&mut self) {
+        if self.in_sentence {
+            pack(&mut self.body, END_OF_SENTENCE);
+            self.end_sentence();
+        }
+    }
+
     pub(crate) fn token_count(&self) -> u64 {
         self.token_count
     }
@@ -145,17 +173,12 @@ impl PassageWriter {
     }
 
     fn pack_label(&mut self, token: &Token) {
-        let known = self.labels.get(token.label).and_then(|tags| {
-            let same_tag = tags.iter().find(|(tag, _)| *tag == token.tag);
-            same_tag.map(|&(_, number)| number)
-        });
-        let number = known.unwrap_or_else(|| {
-            self.label_count += 1;
+        let key = (LabelKey::new(token.label), token.tag);
+        let number = self.labels.get(&key).copied().unwrap_or_else(|| {
             pack(&mut self.header, token.tag as usize);
             pack_str(&mut self.header, token.label);
-            let tags = self.labels.entry(token.label.into()).or_default();
-            tags.push((token.tag, self.label_count));
-            self.label_count
+            self.labels.insert(key, self.labels.len() + 1);
+            self.labels.len()
         });
         pack(&mut self.body, number);
         self.token_count += 1;
@@ -163,7 +186,7 @@ impl PassageWriter {
 
     fn end_passage(&mut self) {
         let mut tokens = Vec::with_capacity(4 + self.header.len() + self.body.len());
-        pack(&mut tokens, std::mem::take(&mut self.label_count));
+        pack(&mut tokens, self.labels.len());
         tokens.append(&mut self.header);
         tokens.append(&mut self.body);
         self.labels.clear();
@@ -224,6 +247,31 @@ impl Passage {
         &'a self,
         mut each: impl FnMut(&[(Token<'a>, Range<usize>)]),
     ) -> Result<(), Corrupt> {
+        self.unpack(|sentence| {
+            if !sentence.is_empty() {
+                each(sentence);
+            }
+        })
+    }
+
+    /// Appends the text, with a space after each sentence but a line end after each block.
+    pub(super) fn push_blocks(&self, out: &mut String) -> Result<(), Corrupt> {
+        let mut lines = self.text.lines();
+        self.unpack(|sentence| {
+            if sentence.is_empty() {
+                out.pop();
+                out.push('\n');
+            } else {
+                out.extend([lines.next().unwrap_or_default(), " "]);
+            }
+        })
+    }
+
+    /// As [`Self::for_each_sentence`], with an empty sentence at the end of each block.
+    fn unpack<'a>(
+        &'a self,
+        mut each: impl FnMut(&[(Token<'a>, Range<usize>)]),
+    ) -> Result<(), Corrupt> {
         let mut input = Unpacker(&self.tokens);
         let mut labels = Vec::new();
         for _ in 0..input.number()? {
@@ -263,88 +311,4 @@ impl Passage {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn token<'a>(form: &'a str, label: &'a str, tag: Tag) -> Token<'a> {
-        Token { form, label, tag }
-    }
-
-    fn sentences(passages: &[Passage]) -> Vec<Vec<Token<'_>>> {
-        let mut all = Vec::new();
-        for passage in passages {
-            let keep = |tokens: &[(_, _)]| all.push(tokens.iter().map(|t| t.0).collect());
-            passage.for_each_sentence(keep).unwrap();
-        }
-        all
-    }
-
-    #[test]
-    fn a_contraction_is_quoted_as_written_and_counted_as_its_words() {
-        let words = [
-            token("Prix", "NOUN", Tag::Noun),
-            token("de", "ADP", Tag::Preposition),
-            token("le", "DET", Tag::Determiner),
-            token("blé", "NOUN", Tag::Noun),
-            token(".", "PUNCT", Tag::Other),
-        ];
-        let mut writer = PassageWriter::default();
-        writer.push(words[0], true);
-        writer.push_contraction("du", &words[1..3], true);
-        writer.push(words[3], true);
-        writer.push(words[4], false);
-        let passages = writer.finish();
-        assert_eq!(passages[0].text, "Prix du blé.");
-        assert_eq!(sentences(&passages), [words]);
-    }
-
-    #[test]
-    fn a_name_with_a_space_is_two_words_and_a_number_is_one() {
-        let mut writer = PassageWriter::default();
-        writer.push(token("New York", "NP", Tag::ProperNoun), true);
-        writer.push(token("10 000", "CD", Tag::Number), true);
-        let passages = writer.finish();
-        let forms: Vec<_> = sentences(&passages)[0].iter().map(|t| t.form).collect();
-        assert_eq!(forms, ["New", "York", "10\u{a0}000"]);
-    }
-
-    #[test]
-    fn random_sentences_come_back_as_written_across_passages() {
-        let mut random = fastrand::Rng::with_seed(1);
-        let long = "x".repeat(300);
-        let forms = ["a", "Zellkern", "é", "肝臓", "-", &long];
-        let labels: Vec<_> = (0..200).map(|n| format!("T{n}")).collect();
-        let mut writer = PassageWriter::default();
-        let mut written = Vec::new();
-        for _ in 0..400 {
-            let mut sentence = Vec::new();
-            for _ in 0..random.usize(1..12) {
-                let tag = Tag::from_code(random.usize(..14)).unwrap();
-                let label = &labels[random.usize(..200)];
-                let next = token(forms[random.usize(..forms.len())], label, tag);
-                writer.push(next, random.bool());
-                sentence.push(next);
-            }
-            writer.end_sentence();
-            written.push(sentence);
-        }
-        let passages = writer.finish();
-        assert!(passages.len() > 1);
-        assert_eq!(sentences(&passages), written);
-        let lines: usize = passages.iter().map(|p| p.text.lines().count()).sum();
-        assert_eq!(lines, written.len());
-    }
-
-    #[test]
-    fn damaged_bytes_never_panic() {
-        let mut random = fastrand::Rng::with_seed(2);
-        let whole = crate::text::testing::passages("é/N cell/N\nwall/N").remove(0);
-        let mut refused = 0;
-        for _ in 0..500 {
-            let mut passage = whole.clone();
-            passage.tokens[random.usize(..whole.tokens.len())] = random.u8(..);
-            refused += usize::from(passage.for_each_sentence(|_| ()).is_err());
-        }
-        assert!(refused > 0);
-    }
-}
+mod tests;

@@ -1,0 +1,89 @@
+//! The singular of an English noun, by rules that are checked against WordNet.
+
+use super::tagger::lexicon::{class, folded};
+use super::tagger::model::Model;
+use super::{Tag, normalise_word};
+
+/// Plural endings and their singulars. The first that gives a noun of WordNet is taken.
+const ENDINGS: [(&str, &str); 13] = [
+    ("sses", "ss"),
+    ("ies", "y"),
+    ("s", ""),
+    ("es", ""),
+    ("ses", "sis"),
+    ("men", "man"),
+    ("ae", "a"),
+    ("i", "us"),
+    ("a", "um"),
+    ("a", "on"),
+    ("ata", "a"),
+    ("ices", "ex"),
+    ("ices", "ix"),
+];
+
+/// The same for a word that WordNet lacks. The first that fits is taken.
+const UNKNOWN_ENDINGS: [(&str, &str); 13] = [
+    ("sses", "ss"),
+    ("yses", "ysis"),
+    ("viruses", "virus"),
+    ("ies", "y"),
+    ("ches", "ch"),
+    ("shes", "sh"),
+    ("xes", "x"),
+    ("ae", "a"),
+    ("ss", "ss"),
+    ("us", "us"),
+    ("sis", "sis"),
+    ("ics", "ics"),
+    ("s", ""),
+];
+
+/// Plurals that are nouns in their own right, and that rules would give to another word.
+const INVARIANT: [&str; 9] = [
+    "data", "species", "series", "news", "means", "people", "physics", "diabetes", "feces",
+];
+
+/// A noun's lemma, in lower case unless it is a name or has a capital inside (*mRNA*).
+pub(super) fn noun_lemma(form: &str, tag: Tag, model: &Model) -> String {
+    let keeps_case = tag == Tag::ProperNoun
+        || (form.chars().skip(1).any(char::is_uppercase)
+            && (form.len() <= 4 || !model.lexicon.is_in_wordnet(form)));
+    let word = match keeps_case {
+        true => form.to_owned(),
+        false => normalise_word(form),
+    };
+    if tag != Tag::PluralNoun {
+        return word;
+    }
+    let (start, last) = word.split_at(word.rfind(['-', '/']).map_or(0, |joint| joint + 1));
+    let lower = last.to_ascii_lowercase();
+    let singular = match last.strip_suffix('s') {
+        Some(acronym) if acronym.ends_with(|c: char| c.is_uppercase() || c.is_numeric()) => {
+            return [start, acronym].concat();
+        }
+        _ => singular(&lower, model).unwrap_or_else(|| lower.clone()),
+    };
+    // The letters that both share keep their case.
+    let shared = lower.chars().zip(singular.chars());
+    let shared: usize = shared
+        .map_while(|(a, b)| (a == b).then(|| a.len_utf8()))
+        .sum();
+    [start, &last[..shared], &singular[shared..]].concat()
+}
+
+fn singular(plural: &str, model: &Model) -> Option<String> {
+    if INVARIANT.contains(&plural) {
+        return None;
+    }
+    let plurals = &model.plurals;
+    if let Ok(found) = plurals.binary_search_by(|(listed, _)| listed.as_str().cmp(plural)) {
+        return Some(plurals[found].1.clone());
+    }
+    let replace = |&(ending, singular): &(&str, &str)| {
+        let stem = plural.strip_suffix(ending)?;
+        (!stem.is_empty()).then(|| [stem, singular].concat())
+    };
+    let is_noun = |word: &String| model.lexicon.listed(&folded(word)) & class::NOUN != 0;
+    let known = ENDINGS.iter().filter_map(replace).find(is_noun);
+    known.or_else(|| UNKNOWN_ENDINGS.iter().find_map(replace))
+}

@@ -1,0 +1,55 @@
+//! Removes what a reader does not see: ligatures, invisible marks, odd spaces, loose accents.
+
+use std::borrow::Cow;
+
+use unicode_normalization::char::decompose_compatible;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+
+/// The text in NFC, with no white space but spaces, tabs and `\n`, and no control characters.
+///
+/// If its lines are `wrapped`, a soft hyphen at the end of one joins it to the next.
+pub(super) fn mend(text: &str, wrapped: bool) -> Cow<'_, str> {
+    let is_sound = |byte: u8| matches!(byte, b' '..=b'~' | b'\n' | b'\t');
+    if text.bytes().all(is_sound) {
+        return text.into();
+    }
+    let mut out = String::with_capacity(text.len());
+    let mut rest = text;
+    loop {
+        let sound = rest.bytes().take_while(|&byte| is_sound(byte)).count();
+        out.push_str(&rest[..sound]);
+        let Some(c) = rest[sound..].chars().next() else {
+            break;
+        };
+        rest = &rest[sound + c.len_utf8()..];
+        match c {
+            '\r' if rest.starts_with('\n') => {}
+            '\r' | '\x0b' | '\x0c' | '\u{85}' | '\u{2028}' => out.push('\n'),
+            '\u{2029}' => out.push_str("\n\n"),
+            '\u{ad}' if wrapped && rest.starts_with(['\r', '\n']) => out.push(c),
+            'ﬀ'..='ﬆ' => decompose_compatible(c, |letter| out.push(letter)),
+            '\u{2010}' | '\u{2011}' => out.push('-'),
+            'ʼ' => out.push('’'),
+            _ if c.is_whitespace() => out.push(' '),
+            _ if c.is_control() || is_invisible(c) => {}
+            _ => out.push(c),
+        }
+    }
+    match is_nfc_quick(out.chars()) {
+        IsNormalized::Yes => out.into(),
+        _ => out.nfc().collect::<String>().into(),
+    }
+}
+
+/// Soft hyphens, zero-width spaces and joiners, marks of direction, and byte-order marks.
+fn is_invisible(c: char) -> bool {
+    matches!(
+        c,
+        '\u{ad}'
+            | '\u{200b}'..='\u{200f}'
+            | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{2069}'
+            | '\u{fe00}'..='\u{fe0f}'
+            | '\u{feff}'
+    )
+}
