@@ -1,4 +1,45 @@
-//! Delimited text, as spreadsheets save it.
+//! Tables, as people and spreadsheets save them.
+//!
+//! [`rows`] gives the plain rows of delimited text. [`delimited`] and [`sheets`] also find the
+//! header, and give the same [`Table`] for a CSV file and for a workbook.
+
+mod delimited;
+mod header;
+mod workbook;
+
+pub(crate) use self::delimited::delimited;
+pub(crate) use self::header::Layout;
+pub(crate) use self::workbook::{WorkbookError, sheets};
+
+/// A header and the rows below it.
+#[derive(Debug)]
+pub(crate) struct Table {
+    /// Of its sheet, in a workbook.
+    pub name: Option<String>,
+    pub header: SparseRow,
+    pub rows: Vec<SparseRow>,
+}
+
+/// A row that spends no memory on its blank cells.
+#[derive(Debug)]
+pub(crate) struct SparseRow {
+    /// Each with its column, counted from 0.
+    pub cells: Vec<(usize, String)>,
+}
+
+impl SparseRow {
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(|(_, text)| text.as_str())
+    }
+}
+
+impl From<Row> for SparseRow {
+    fn from(row: Row) -> Self {
+        let cells = row.cells.into_iter().enumerate();
+        let cells = cells.filter(|(_, text)| !text.is_empty()).collect();
+        Self { cells }
+    }
+}
 
 /// A row with at least one cell that is not blank.
 #[derive(Debug, PartialEq)]
@@ -33,6 +74,12 @@ pub(crate) fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
             })
         })
         .filter(|row| row.cells.iter().any(|cell| !cell.is_empty()))
+}
+
+/// A cell that came escaped, and so did not pass through [`decode`](super::decode), as if it had.
+pub(crate) fn tidy(cell: &str) -> String {
+    let cell = cell.replace(['\0', '\u{feff}'], "").replace("\r\n", "\n");
+    cell.trim().replace('\r', "\n")
 }
 
 #[cfg(test)]

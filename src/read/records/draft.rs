@@ -9,6 +9,7 @@ use super::identifiers::is_placeholder;
 use super::{boilerplate, markup};
 use crate::read::metadata::{Order, date_in};
 use crate::read::record::{Metadata, Piece, Record};
+use crate::read::xml::one_line;
 
 /// What databases write in place of a missing field.
 const NO_TEXT: [&str; 5] = [
@@ -188,8 +189,4 @@ fn is_text(text: &str) -> bool {
         && !NO_TEXT
             .iter()
             .any(|phrase| phrase.eq_ignore_ascii_case(bare))
-}
-
-pub(super) fn one_line(text: &str) -> String {
-    Vec::from_iter(text.split_whitespace()).join(" ")
 }

@@ -3,10 +3,10 @@
 //! `biblib` is not used: it accepts a file that is cut short, and it joins the keywords that
 //! EndNote writes a line each into one phrase.
 
+use super::EXPORT_AGAIN;
 use super::draft::Draft;
 use super::fields::Fields;
 use super::identifiers::{pmcid, self_describing};
-use super::{EXPORT_AGAIN, HEAD_LINES};
 use crate::formats::{excerpt, numbered_lines};
 use crate::read::Error;
 use crate::read::metadata::{doi, pmid};
@@ -18,10 +18,7 @@ const SEPARATORS: [&str; 2] = ["  -", " -"];
 /// more to say before it.
 pub(super) fn recognise(text: &str) -> bool {
     let is_preamble = |line: &&str| line.contains(':') || line.split_whitespace().count() <= 4;
-    let mut lines = text
-        .lines()
-        .filter(|line| !line.trim().is_empty())
-        .take(HEAD_LINES);
+    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
     let mut start = lines.by_ref().take(8).take_while(is_preamble);
     let separator = start.find_map(opening);
     separator.is_some_and(|separator| {
