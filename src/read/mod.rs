@@ -10,7 +10,6 @@
 //! cause and the remedy.
 
 mod articles;
-mod binary;
 mod contain;
 mod dispatch;
 mod documents;
@@ -19,7 +18,6 @@ mod error;
 mod metadata;
 mod names;
 mod options;
-mod recognise;
 mod record;
 mod records;
 mod tagged;

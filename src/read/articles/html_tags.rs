@@ -8,9 +8,9 @@ pub(super) fn attribute<'a>(tag: &'a StartTag<()>, name: &str) -> Option<&'a str
     str::from_utf8(&tag.attributes.get(name.as_bytes())?.value).ok()
 }
 
-/// Whether one of the words in the tag's `class`, `id` or `role` is in the list.
+/// Whether one of the words in the tag's `class` or `role` is in the list.
 fn is_marked(tag: &StartTag<()>, marks: &str) -> bool {
-    let values = ["class", "id", "role"].map(|name| attribute(tag, name));
+    let values = ["class", "role"].map(|name| attribute(tag, name));
     let mut words = values.into_iter().flatten().flat_map(str::split_whitespace);
     words.any(|word| is_among(word, marks))
 }
@@ -42,7 +42,7 @@ pub(super) fn ends_at(open: &str, next: &str) -> bool {
 pub(super) fn is_formula(name: &str, tag: &StartTag<()>) -> bool {
     let marks = "math katex mathjax mwe-math-element inline-formula disp-formula";
     matches!(name, "math" | "mml:math" | "mjx-container")
-        || (name == "span" && is_marked(tag, marks))
+        || (matches!(name, "span" | "div") && is_marked(tag, marks))
 }
 
 pub(super) fn is_hidden(name: &str, tag: &StartTag<()>) -> bool {
@@ -51,11 +51,14 @@ pub(super) fn is_hidden(name: &str, tag: &StartTag<()>) -> bool {
     const MARKS: &str = "navigation banner contentinfo search navbar navbox breadcrumb \
         breadcrumbs toc doc-toc sr-only visually-hidden mw-editsection footnote-definition-label \
         doc-bibliography references ref-list reflist bibliography csl-bib-body";
+    // Fewer, since a section's id is often made from its heading.
+    const IDS: &str = "references bibliography refs nav navbar toc footer";
     let style = attribute(tag, "style").unwrap_or_default().replace(' ', "");
     // A script reveals a page that starts hidden, and its classes describe its layout.
     !matches!(name, "html" | "body" | "main")
         && (is_among(name, ELEMENTS)
             || (name != "a" && is_marked(tag, MARKS))
+            || (name != "a" && attribute(tag, "id").is_some_and(|id| is_among(id, IDS)))
             || attribute(tag, "hidden").is_some_and(|value| value != "until-found")
             || style.contains("display:none"))
 }

@@ -12,6 +12,8 @@ pub(super) mod pdf;
 mod prose;
 pub(super) mod tei;
 #[cfg(test)]
+pub(super) mod testing;
+#[cfg(test)]
 mod tests;
 mod title;
 mod tree;

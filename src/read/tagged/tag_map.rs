@@ -186,7 +186,7 @@ fn tag(before: &str) -> Option<&str> {
 mod tests {
     use super::TagMap;
     use crate::read::Options;
-    use crate::read::tests::words_with;
+    use crate::read::tests::{read, words_with};
 
     fn with_map(map: &str) -> Options {
         Options {

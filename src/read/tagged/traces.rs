@@ -10,6 +10,8 @@ use super::vertical::Columns;
 use super::{inline, markup};
 use crate::read::{Error, Options, numbered_lines};
 
+/// A run with the tag of a noun, adjective or verb is tagged text if it is this long.
+const KNOWN_RUN: usize = 4;
 /// A run of unknown labels is tagged text if it is this long and has this many different ones.
 const FOREIGN_RUN: (usize, usize) = (5, 3);
 /// Without tabs, a line of more words is no row.
@@ -54,7 +56,9 @@ impl<'a> Run<'a> {
         }
         let run = std::mem::take(self);
         let is_foreign = run.length >= FOREIGN_RUN.0 && run.labels.len() >= FOREIGN_RUN.1;
-        if (run.has_content && run.length > 1) || (is_foreign && run.has_lower_case) {
+        // Two formulas in mid-text may well end in `NP`, but few texts start with them.
+        let enough = if run.start == 0 { 2 } else { KNOWN_RUN };
+        if (run.has_content && run.length >= enough) || (is_foreign && run.has_lower_case) {
             traces.first.get_or_insert((run.line, run.start));
             traces.words += run.words;
         }
@@ -130,11 +134,11 @@ fn search(text: &str) -> (Traces, usize) {
 fn row(line: &str, words: usize) -> Option<(&str, &str)> {
     let (form, rest) = line.trim().split_once(char::is_whitespace)?;
     let is_tabbed = line.trim()[form.len()..].starts_with('\t');
-    let mut cells = rest.split_whitespace();
     if is_tabbed {
         let mut cells = rest.split('\t').map(str::trim);
         Some((form, cells.find(|cell| is_tag(cell))?))
     } else if words <= MAX_SPACED_COLUMNS {
+        let mut cells = rest.split_whitespace();
         // Short lines of prose are full of words that are tags in Brown's lower case.
         Some((
             form,
@@ -146,5 +150,8 @@ fn row(line: &str, words: usize) -> Option<(&str, &str)> {
 }
 
 fn is_tag(label: &str) -> bool {
-    looks_like_tag(label) || label == "." || label == "," || Entry::new(label, 0, None).is_known()
+    let is_formula = label.contains(['(', ')', '[', ']', '_', '=', ',', ';']);
+    (looks_like_tag(label) && !is_formula)
+        || matches!(label, "." | "," | "$." | "$,")
+        || Entry::new(label, 0, None).is_known()
 }

@@ -3,9 +3,16 @@
 //! Among texts the tagged readers go first: they accept nothing that is not tagged, and give up on
 //! anything else within a few lines. Prose goes last, since anything can be misread as prose.
 
+mod binary;
+mod recognise;
+#[cfg(test)]
+pub(super) mod testing;
+#[cfg(test)]
+mod tests;
+
 use super::articles::{self, docx, html, jats, markdown, pdf, tei};
 use super::record::Record;
-use super::{Contents, Error, Format, Options, binary, is_among, recognise, records, tagged, zip};
+use super::{Contents, Error, Format, Options, is_among, records, tagged, zip};
 use crate::formats::{self, decode};
 
 const TAGGED_EXTENSIONS: &str = "pos conllu vrt vert";

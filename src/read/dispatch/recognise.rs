@@ -1,8 +1,9 @@
 //! Recognises the format of text that is not tagged, by its content and then by its extension.
 
-use super::articles::{html_tags, markdown};
-use super::{Encoding, Error, Format, binary, is_among, records, xml};
+use super::binary;
 use crate::formats::excerpt;
+use crate::read::articles::{html_tags, markdown};
+use crate::read::{Encoding, Error, Format, is_among, records, xml};
 
 /// HTML asks for its encoding to be declared in the first kilobyte, and pages overshoot.
 const HEAD_BYTES: usize = 4096;

@@ -1,8 +1,8 @@
 //! Recognises the files that are not text, and says what to do with those that cannot be read.
 
-use super::articles::{docx, pdf};
-use super::zip::Archive;
-use super::{Error, Format, is_among};
+use crate::read::articles::{docx, pdf};
+use crate::read::zip::Archive;
+use crate::read::{Error, Format, is_among};
 
 const AS_DOCX: &str = "save it as DOCX or PDF";
 const AS_XLSX: &str = "save it as XLSX or CSV";
