@@ -72,7 +72,15 @@ pub(super) fn pmid(text: &str) -> Option<String> {
     let text = text.trim().to_lowercase();
     let number = without(&text, &PMID_PREFIXES).trim_end_matches('/');
     // Data frames write whole numbers so when their column has gaps.
-    let number = number.trim_end_matches(".0").trim_start_matches('0');
+    let number = number.trim_end_matches(".0");
+    // A spreadsheet's number format may group the thousands.
+    let groups = Vec::from_iter(number.split([',', '.', ' ', '\u{a0}', '\u{202f}']));
+    if groups.len() > 1 && (groups[0].len() > 3 || groups[1..].iter().any(|group| group.len() != 3))
+    {
+        return None;
+    }
+    let number = groups.concat();
+    let number = number.trim_start_matches('0');
     (is_number(number) && number.len() <= 9).then(|| format!("pmid:{number}"))
 }
 
@@ -238,6 +246,8 @@ mod tests {
             "Erratum to 10.1000/abc",
             "10.1000/abc; 10.1000/def",
             "PMC123",
+            "1234,567",
+            "3.85807E+07",
         ] {
             assert_eq!((doi(text), pmid(text)), (None, None), "{text}");
         }
@@ -249,6 +259,7 @@ mod tests {
         ] {
             assert_eq!(pmid(text).unwrap(), "pmid:120");
         }
+        assert_eq!(pmid("38,580,657").unwrap(), "pmid:38580657");
     }
 
     #[test]

@@ -31,7 +31,7 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| {
     let word = format!(r"(?i-u:(?:{LABEL_WORDS})(?:s|\(s\))?)");
     let joint = r"(?:[ \n]*[,/&][ \n]*|[ \n]+)(?i-u:(?:and|of|the)[ \n]+){0,2}";
     pattern(&format!(
-        r"(?:^\s*|[.!?][)\]]?\s+|\n\n\s*)({word}(?:{joint}{word})*(?: ?:| ?[-–]\s|\.?—|\n\n|\s*$))"
+        r"(?:^\s*|[.!?][)\]]?\s+|\n\n\s*)({word}(?:{joint}{word})*(?: ?:| ?[-–]\s|\.?—|\n\n))"
     ))
 });
 
@@ -70,10 +70,10 @@ fn without_labels(mut text: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     let mut from = 0;
     while let Some(label) = LABEL.captures_at(text, from).and_then(|found| found.get(1)) {
-        // Without punctuation, two words may as well be a short text, such as `Data analysis`.
-        let is_marked = !label.as_str().trim_end().ends_with(char::is_alphabetic)
-            || label.as_str().ends_with('\n');
-        if is_marked && label.as_str().starts_with(char::is_uppercase) {
+        // As in `Patient- and family-centred care`.
+        let is_compound = label.as_str().trim_end().ends_with('-')
+            && text[label.end()..].starts_with(char::is_lowercase);
+        if label.as_str().starts_with(char::is_uppercase) && !is_compound {
             parts.push(&text[..label.start()]);
             (text, from) = (&text[label.end()..], 0);
         } else {
@@ -86,19 +86,16 @@ fn without_labels(mut text: &str) -> Vec<&str> {
 
 fn without_notices(mut text: &str) -> Vec<&str> {
     let mut parts = Vec::new();
-    while let Some(mark) = NOTICE
-        .captures(text)
-        .and_then(|found| found.get(1).or(found.get(2)))
+    let mut from = 0;
+    while let Some(found) = NOTICE.captures_at(text, from)
+        && let Some(mark) = found.get(1).or(found.get(2))
     {
         let (before, rest) = text.split_at(mark.start());
         match notice_length(rest) {
-            0 => {
-                parts.push(&text[..mark.end()]);
-                text = &text[mark.end()..];
-            }
+            0 => from = mark.end(),
             length => {
                 parts.push(before);
-                text = &rest[length..];
+                (text, from) = (&rest[length..], 0);
             }
         }
     }
@@ -116,11 +113,13 @@ fn notice_length(text: &str) -> usize {
             .captures(rest)
             .and_then(|found| found.get(1).or(found.get(2)));
         let sentence = &rest[..end.map_or(rest.len(), |end| end.end())];
-        if is_prose(sentence) && !LEGAL.is_match(sentence) {
+        // The summary of a book may well begin `Published by`.
+        let needs_sign = length == 0 && sentence.starts_with("Published");
+        if is_prose(sentence) && (needs_sign || !LEGAL.is_match(sentence)) {
             let start = COMPANY.captures(sentence).and_then(|found| found.get(1));
             return length
                 + start
-                    .filter(|_| length == 0)
+                    .filter(|_| length == 0 && !needs_sign)
                     .map_or(0, |start| start.start());
         }
         length += sentence.len();
@@ -141,7 +140,10 @@ fn is_prose(sentence: &str) -> bool {
         .map(|word| word.trim_end_matches(['.', ',']));
     let is_plain = |word: &&str| word.starts_with(char::is_lowercase) && !IN_NAMES.contains(word);
     let is_in_capitals = !sentence.contains(char::is_lowercase);
-    words.clone().filter(is_plain).count() >= 2
+    // Scripts without case show no names, and some have no spaces.
+    let is_uncased = |c: &char| c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase();
+    sentence.chars().filter(is_uncased).count() >= 10
+        || words.clone().filter(is_plain).count() >= 2
         || words.count() > if is_in_capitals { 8 } else { 24 }
 }
 
@@ -175,6 +177,10 @@ mod tests {
             );
         }
         assert_eq!(kept(&format!("© 2019 Example Ltd {text}")), text);
+        assert_eq!(
+            kept("© 2019 Example. 叶片结冰会增加风机的载荷。"),
+            "叶片结冰会增加风机的载荷。"
+        );
         assert_eq!(kept(&format!("© 2019 Example B.V.{text}")), text);
     }
 
@@ -192,6 +198,8 @@ mod tests {
             "We saw (a) 10 nurses, (b) 20 doctors and (c) 2000 Danish patients.",
             "Stroke: a review of these results: none. Patient-reported pain fell.",
             "Data analysis",
+            "Patient- and family-centred care helps.",
+            "Published by Example in 1960, the novel describes a storm.",
         ] {
             assert_eq!(kept(text), text);
         }

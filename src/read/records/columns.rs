@@ -1,6 +1,7 @@
 //! What the columns of a table mean, by their headers.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use crate::read::Options;
 
@@ -65,6 +66,14 @@ const TAGS: [(Role, &str); 8] = [
     (Role::Date, "pd"),
 ];
 
+/// The role and rank of each of [`HEADERS`], and of each of [`TAGS`].
+static KNOWN: LazyLock<[HashMap<&str, (Role, usize)>; 2]> = LazyLock::new(|| {
+    let ranked = |&(role, headers): &(Role, &'static str)| {
+        (headers.split(' ').enumerate()).map(move |(rank, header)| (header, (role, rank)))
+    };
+    [&HEADERS[..], &TAGS].map(|roles| roles.iter().flat_map(ranked).collect())
+});
+
 /// Columns sort by their meaning, so their order in the file makes no difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Column {
@@ -87,14 +96,7 @@ pub(super) fn recognise(headers: &[&str], options: &Options) -> Vec<Option<Colum
     let names = Vec::from_iter(headers.iter().map(|header| normalise(header)));
     let has = |tag: &str| names.iter().any(|name| name == tag);
     let is_tagged = has("ti") && (has("ab") || has("ut"));
-    let mut known = HashMap::new();
-    for &(role, headers) in if is_tagged { &TAGS[..] } else { &HEADERS } {
-        known.extend(
-            (0..)
-                .zip(headers.split(' '))
-                .map(|(rank, header)| (header, (role, rank))),
-        );
-    }
+    let known = &KNOWN[usize::from(is_tagged)];
     let text_columns = Vec::from_iter(options.text_columns.iter().map(|name| normalise(name)));
     let id_column = options.id_column.as_deref().map(normalise);
     let column = |name: &String| {

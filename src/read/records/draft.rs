@@ -2,8 +2,10 @@
 //! article gives the same text whichever export it came in.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
 use chrono::{Datelike, NaiveDate};
+use regex::Regex;
 
 use super::identifiers::is_placeholder;
 use super::{boilerplate, markup};
@@ -27,6 +29,14 @@ const SCHEMES: [&str; 8] = [
 
 /// Copies of an abstract agree in this many letters, whatever their exports did to the rest.
 const OPENING_LETTERS: usize = 24;
+
+/// A longer name is some other text in the wrong field, and too long for a database's index.
+const MAX_NAME_BYTES: usize = 500;
+
+/// What else divides keywords: the star in `Stroke/*therapy`, and any comma but a chemical name's,
+/// as in `N,N-dimethyl`.
+static SUBHEADING_OR_COMMA: LazyLock<Regex> =
+    LazyLock::new(|| markup::pattern(r"/\*|,(\s|\p{L}{2})"));
 
 #[derive(Default)]
 pub(super) struct Draft {
@@ -86,8 +96,8 @@ impl Draft {
 
     /// Adds one keyword or a list of them.
     pub(super) fn keywords(&mut self, field: &str) {
-        // MeSH marks a main topic with a star, as in `Stroke/*therapy`.
-        let list = markup::strip(field).replace("/*", ";").replace(", ", ";");
+        let list = markup::strip(field);
+        let list = SUBHEADING_OR_COMMA.replace_all(&list, ";$1");
         for keyword in list.split([';', '|']).flat_map(|part| part.split("\n\n")) {
             let keyword = one_line(keyword.trim().trim_start_matches('*'));
             if self.is_new(&keyword) {
@@ -104,7 +114,7 @@ impl Draft {
     /// another version or of a related work.
     pub(super) fn identify(&mut self, identifier: Option<String>) {
         let known = &mut self.metadata.identifiers;
-        if let Some(identifier) = identifier
+        if let Some(identifier) = identifier.filter(|name| name.len() <= MAX_NAME_BYTES)
             && let Err(at) = known.binary_search_by_key(&rank(&identifier), |known| rank(known))
         {
             known.insert(at, identifier);
@@ -165,6 +175,10 @@ pub(super) fn finish(drafts: Vec<Draft>, doubtful: impl Fn(&str) -> bool) -> Vec
             .metadata
             .identifiers
             .retain(|name| !shared.contains(name));
+        draft
+            .metadata
+            .local_name
+            .take_if(|name| name.len() > MAX_NAME_BYTES);
         Record {
             title: draft.title,
             text: [draft.headings, draft.body, draft.keywords]

@@ -11,8 +11,12 @@ use crate::formats::{excerpt, numbered_lines};
 use crate::read::Error;
 use crate::read::metadata::{doi, pmid};
 
-/// What follows a tag: by the standard, and as some publishers write it.
-const SEPARATORS: [&str; 2] = ["  -", " -"];
+/// The spaces between a tag and its dash: by the standard, and as some publishers write it.
+const GAPS: [usize; 2] = [2, 1];
+
+/// Tags that are read after one space in any file. With others, as in `UK - based`, that is more
+/// likely a wrapped line.
+const TEXT_TAGS: [&str; 5] = ["TI", "T1", "AB", "N2", "KW"];
 
 /// Publishers put a few lines about themselves first. A file that merely quotes a record has
 /// more to say before it.
@@ -20,35 +24,31 @@ pub(super) fn recognise(text: &str) -> bool {
     let is_preamble = |line: &&str| line.contains(':') || line.split_whitespace().count() <= 4;
     let mut lines = text.lines().filter(|line| !line.trim().is_empty());
     let mut start = lines.by_ref().take(8).take_while(is_preamble);
-    let separator = start.find_map(opening);
-    separator.is_some_and(|separator| {
-        lines
-            .next()
-            .is_none_or(|line| field(line, separator).is_some())
-    })
+    let gap = start.find_map(opening);
+    gap.is_some_and(|gap| lines.next().is_none_or(|line| field(line, gap).is_some()))
 }
 
 pub(super) fn read(text: &str) -> Result<Vec<Draft>, Error> {
     let unfinished = |line| Error::syntax(line, "this record has no `ER  -` line", EXPORT_AGAIN);
     let mut drafts = Vec::new();
-    let mut open: Option<(usize, &str, Fields)> = None;
+    let mut open: Option<(usize, usize, Fields)> = None;
     for (number, line) in numbered_lines(text) {
-        let Some((start, separator, fields)) = &mut open else {
-            open = opening(line).map(|separator| (number, separator, Fields::default()));
+        let Some((start, gap, fields)) = &mut open else {
+            open = opening(line).map(|gap| (number, gap, Fields::default()));
             // Ovid numbers its records and puts links between them; only a field is amiss here.
             let is_cut = !line.is_empty() && "TY  -".starts_with(line);
-            if open.is_none() && (is_cut || field(line, SEPARATORS[0]).is_some()) {
+            if open.is_none() && (is_cut || field(line, GAPS[0]).is_some()) {
                 let cause = format!("`{}` follows no `TY  -` line", excerpt(line));
                 return Err(Error::syntax(number, cause, EXPORT_AGAIN));
             }
             continue;
         };
-        match field(line, separator) {
+        match field(line, *gap) {
             Some(("TY", _)) => return Err(unfinished(*start)),
             Some(("ER", rest)) => {
                 drafts.push(draft(fields));
                 // Files that lack a last line end may have been joined.
-                open = opening(rest).map(|separator| (number, separator, Fields::default()));
+                open = opening(rest).map(|gap| (number, gap, Fields::default()));
             }
             Some((tag, value)) => fields.push(tag, value),
             None => fields.continue_last(line),
@@ -65,19 +65,19 @@ pub(super) fn read(text: &str) -> Result<Vec<Draft>, Error> {
     }
 }
 
-/// The separator of the record that this line opens.
-fn opening(line: &str) -> Option<&'static str> {
-    let opens = |separator: &&str| matches!(field(line, separator), Some(("TY", _)));
-    SEPARATORS.into_iter().find(opens)
+/// The gap in the fields of the record that this line opens.
+fn opening(line: &str) -> Option<usize> {
+    let opens = |&gap: &usize| matches!(field(line, gap), Some(("TY", _)));
+    GAPS.into_iter().find(opens)
 }
 
-fn field<'a>(line: &'a str, separator: &str) -> Option<(&'a str, &'a str)> {
+/// A word processor may have changed the spaces and the dash.
+fn field(line: &str, gap: usize) -> Option<(&str, &str)> {
     let (tag, rest) = line.trim_start().split_at_checked(2)?;
     let is_tag = matches!(tag.as_bytes(), [b'A'..=b'Z', b'A'..=b'Z' | b'0'..=b'9']);
-    let value = rest
-        .strip_prefix(separator)
-        .or(rest.strip_prefix(SEPARATORS[0]))?;
-    is_tag.then_some((tag, value))
+    let spaces = rest.chars().take_while(|c| c.is_whitespace()).count();
+    let value = rest.trim_start().strip_prefix(['-', '–', '—'])?;
+    (is_tag && (spaces >= gap || spaces == 1 && TEXT_TAGS.contains(&tag))).then_some((tag, value))
 }
 
 fn draft(fields: &Fields) -> Draft {

@@ -42,7 +42,7 @@ fn assert_refused(records: Result<Vec<Record>, Error>, message: &str) {
 const ARTICLES: [(Format, &str); 8] = [
     (
         Format::Ris,
-        "Provider: Example\n\nTY  - JOUR\nTI  - Rotor <i>blades</i>\nAB  - AIM: Ice adds\n   load. © 2024 Example Ltd.\n\
+        "Provider: Example\n\nTY  - JOUR\nTI  - Rotor <i>blades</i>\nAB\u{a0} – AIM: Ice adds\n   load. © 2024 Example Ltd.\n\
          KW  - wind\nicing\nDA  - MAR 5\nPY  - 2024\nDO  - 10.1000/AB_1\nDB  - Scopus\nC2  - 12\nSN  - 1234-5678\nID  - 7\nER  -",
     ),
     (
@@ -53,7 +53,7 @@ const ARTICLES: [(Format, &str); 8] = [
     (
         Format::Bibtex,
         "% Exported\n@string{r = \"Rotor\"}\n@comment{@article{no}}\n@Article{Key 1,\n title = r # { {b}lades},\n\
-         abstract = \"Ice adds\n \\emph{load}. \\copyright{} 2024 Example\", keywords={wind, icing},\n\
+         abstract = \"Ice adds\n \\emph{load}. \\copyright{} 2024 Example\", keywords={wind,icing},\n\
          funding_text 1={x}, year = 2024, date={2024-03-05}, doi={10.1000/ab\\_1}, pmid={12},\n}",
     ),
     (

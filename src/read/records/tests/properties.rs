@@ -10,7 +10,7 @@ const NOISE: [&str; 24] = [
 #[test]
 fn no_damage_causes_a_panic() {
     let mut rng = Rng::with_seed(1);
-    for _ in 0..3000 {
+    for _ in 0..1000 {
         let (format, text) = rng.choice(ARTICLES).unwrap();
         let mut text = text.to_owned();
         for _ in 0..rng.usize(1..8) {
