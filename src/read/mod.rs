@@ -29,6 +29,7 @@ mod zip;
 use std::path::Path;
 
 use rayon::prelude::*;
+use unicode_normalization::UnicodeNormalization;
 
 use self::dispatch::Found;
 pub(crate) use self::error::Error;
@@ -110,7 +111,7 @@ fn tag(mut record: Record, tagger: &Tagger) -> Document {
     });
     let tagged = tagger.tag(&Vec::from_iter(blocks));
     Document {
-        title: record.title,
+        title: record.title.map(|title| title.nfc().collect()),
         metadata: record.metadata,
         pretagged: false,
         tokens: tagged.tokens,

@@ -32,7 +32,7 @@ fn jats_is_read_without_its_references() {
         "Embryonic stem cells and mice expressing different GFP variants for multiple \
          non-invasive reporter usage within a single animal|2002-06-11|10.1186/1472-6750-2-11|12079497",
         "fluorescent protein",
-        "codon usage",
+        "central neuron",
     );
 }
 

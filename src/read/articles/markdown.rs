@@ -31,7 +31,8 @@ pub(in crate::read) fn read(text: &str) -> Record {
 
 /// The YAML at the top, and the rest. The parser would take any text between two rules for it.
 fn split_front_matter(text: &str) -> Option<(&str, &str)> {
-    let rest = text.trim_start().strip_prefix("---\n")?;
+    let rest = text.trim_start().strip_prefix("---")?;
+    let rest = rest.trim_start_matches([' ', '\t']).strip_prefix('\n')?;
     let end = ["\n---", "\n..."].map(|fence| rest.find(fence));
     let (front, body) = rest.split_at(end.into_iter().flatten().min()?);
     let (key, _) = front.split_once(':')?;

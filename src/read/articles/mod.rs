@@ -9,6 +9,7 @@ pub(super) mod html_tags;
 pub(super) mod jats;
 pub(super) mod markdown;
 pub(super) mod pdf;
+pub(super) mod pdf_damage;
 mod prose;
 pub(super) mod tei;
 #[cfg(test)]

@@ -8,13 +8,12 @@ use pdfboss_core::Document;
 use pdfboss_output::{Block, Line, PageLayout, Role};
 use pdfboss_text::{FontCache, ReadingOrder, SkipCause, SkippedTextKind};
 
+use super::pdf_damage::{has_end_mark, is_intact};
 use super::prose::{Prose, is_reference_heading};
 use super::title;
 use crate::read::record::{Metadata, Piece, Record};
 use crate::read::{Error, metadata};
 
-/// The header and the end mark may be this far from the ends of the file.
-pub(in crate::read) const SLACK_BYTES: usize = 1024;
 /// A page with fewer letters has a stamp or a caption at most.
 const SPARSE_PAGE_LETTERS: usize = 100;
 
@@ -40,12 +39,6 @@ pub(in crate::read) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<
             ..Metadata::default()
         },
     })
-}
-
-fn has_end_mark(bytes: &[u8]) -> bool {
-    let length = bytes.iter().rposition(|&byte| byte != 0).unwrap_or(0) + 1;
-    let tail = bytes.get(length.saturating_sub(SLACK_BYTES)..length);
-    tail.is_some_and(|tail| tail.windows(5).any(|it| it == b"%%EOF"))
 }
 
 fn refusal(error: pdfboss_core::Error) -> Error {
@@ -81,6 +74,9 @@ fn lay_out(document: &Document, warnings: &mut Vec<String>) -> Result<Vec<PageLa
     let (mut letters, mut unknown, mut sparse, mut incomplete) = (0, 0, 0, 0);
     for index in 0..count {
         let page = document.page(index).map_err(refusal)?;
+        if !is_intact(document, &page) {
+            return Err(Error::damaged("PDF", format!("at page {}", index + 1)));
+        }
         let order = ReadingOrder::Content;
         let (mut spans, mut rulings, report) =
             pdfboss_text::extract_spans_and_rulings_reporting_cached(

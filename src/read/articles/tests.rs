@@ -40,7 +40,7 @@ fn a_doubtful_page_is_read_with_a_warning() {
 
 #[test]
 fn markdown_gives_its_prose_and_front_matter() {
-    let file = "---\ntitle: \"Eye lids\"\ndate: 2021-05-06\ndoi: 10.1000/x\n---\n## Aims\n\
+    let file = "--- \ntitle: \"Eye lids\"\ndate: 2021-05-06\ndoi: 10.1000/x\n---\n## Aims\n\
         Basal car**cin**oma\nof [the lid](http://a.example) is $x^2$ ![alt](a.png)wide.\n\n\
         ```\ncode\n```\n- one\n- two\n\n|a|b|\n|-|-|\n|c|d|\n\n<script>code</script>\n";
     for extension in ["md", ""] {
@@ -155,6 +155,8 @@ fn a_pdf_without_all_its_text_is_refused() {
     assert!(refusal(&file[..file.len() - 20], "").contains("cut short"));
     let garbled = file.replace("/Length", "/Filter/FlateDecode/Length");
     assert!(refusal(garbled, "").contains("damaged"));
+    let lost = pdf(&["Eye", "lid"]).replace("/Contents 7", "/Contents 9");
+    assert!(refusal(lost, "").contains("at page 2"));
     let locked = file.replace("/Root", "/Encrypt<</Filter/Standard/V 1/R 2>>/Root");
     assert!(refusal(locked, "").contains("password"));
 }

@@ -1,6 +1,6 @@
 //! Recognises the files that are not text, and says what to do with those that cannot be read.
 
-use crate::read::articles::{docx, pdf};
+use crate::read::articles::{docx, pdf_damage};
 use crate::read::zip::Archive;
 use crate::read::{Error, Format, is_among};
 
@@ -53,7 +53,7 @@ const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 
 /// The format, if the bytes are in a binary one.
 pub(super) fn recognise(bytes: &[u8], extension: &str) -> Result<Option<Format>, Error> {
-    let head = &bytes[..bytes.len().min(pdf::SLACK_BYTES)];
+    let head = &bytes[..bytes.len().min(pdf_damage::SLACK_BYTES)];
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
         zipped(bytes, extension).map(Some)
     } else if bytes.starts_with(COMPOUND_FILE) {
@@ -84,7 +84,8 @@ pub(super) fn misnamed(extension: &str) -> Option<Error> {
 
 /// Refuses bytes with as many control codes as only binary data has: random bytes have a tenth.
 pub(super) fn check_text(bytes: &[u8], extension: &str) -> Result<(), Error> {
-    let is_control = |byte: &&u8| matches!(byte, 0x01..=0x08 | 0x0e..=0x1f);
+    // The escape, 0x1b, is common in text that was copied from a terminal.
+    let is_control = |byte: &&u8| matches!(byte, 0x01..=0x08 | 0x0e..=0x1a | 0x1c..=0x1f);
     if bytes.iter().filter(is_control).count() <= 2 + bytes.len() / 25 {
         return Ok(());
     }

@@ -146,6 +146,13 @@ fn a_declared_encoding_is_the_default() {
 }
 
 #[test]
+fn a_title_has_composed_accents_and_no_nul() {
+    let file = "{\"title\": \"Cafe\\u0301\\u0000s\", \"text\": \"Lids\"}";
+    let contents = read(file, "a.jsonl", &Options::default()).unwrap();
+    assert_eq!(contents.documents[0].title.as_deref(), Some("Cafés"));
+}
+
+#[test]
 fn a_record_without_text_is_counted_and_left_out() {
     let contents = read("<html><script>a</script>", "a", &Options::default()).unwrap();
     assert_eq!((contents.documents.len(), contents.textless), (0, 1));

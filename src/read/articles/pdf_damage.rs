@@ -1,0 +1,63 @@
+//! Finds the damage that the PDF library passes over without a report.
+
+use std::io::{self, ErrorKind, Read};
+
+use flate2::bufread::{DeflateDecoder, ZlibDecoder};
+use pdfboss_core::{Document, Object, Page};
+
+/// The header and the end mark may be this far from the ends of the file.
+pub(in crate::read) const SLACK_BYTES: usize = 1024;
+/// The library refuses a larger stream by itself.
+const MAX_STREAM_BYTES: u64 = 256 << 20;
+
+pub(super) fn has_end_mark(bytes: &[u8]) -> bool {
+    let length = bytes.iter().rposition(|&byte| byte != 0).unwrap_or(0) + 1;
+    let tail = bytes.get(length.saturating_sub(SLACK_BYTES)..length);
+    tail.is_some_and(|tail| tail.windows(5).any(|it| it == b"%%EOF"))
+}
+
+/// Whether all the streams that draw the page are there and unpack to their ends.
+pub(super) fn is_intact(document: &Document, page: &Page) -> bool {
+    let Some(contents) = page.dict().get("Contents").filter(|it| !it.is_null()) else {
+        return true;
+    };
+    let is_whole = |part: &Object| match document.resolve(part) {
+        Ok(Object::Stream(stream)) => {
+            let filter = stream.dict.get("Filter");
+            let first = filter.and_then(|it| it.as_array().map_or(Some(it), <[_]>::first));
+            let name = first.and_then(Object::as_name);
+            name.is_none_or(|name| name.0 != "FlateDecode") || inflates(&stream.data)
+        }
+        _ => false,
+    };
+    match document.resolve(contents) {
+        Ok(Object::Array(parts)) => parts.iter().all(is_whole),
+        _ => is_whole(contents),
+    }
+}
+
+/// Some writers leave out the checksum, or the header as well.
+fn inflates(data: &[u8]) -> bool {
+    let drain = |data: &mut dyn Read| io::copy(&mut data.take(MAX_STREAM_BYTES), &mut io::sink());
+    let is_deflate = |data: &[u8]| drain(&mut DeflateDecoder::new(data)).is_ok();
+    let packed = data.trim_ascii_start();
+    match drain(&mut ZlibDecoder::new(packed)) {
+        Ok(_) => true,
+        Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
+            packed.get(2..).is_none_or(is_deflate)
+        }
+        Err(_) => is_deflate(data),
+    }
+}
+
+#[test]
+fn a_stream_may_lack_its_checksum_but_not_fail_it_or_stop_short() {
+    let mut packed = Vec::new();
+    let text = "BT (The lid has a basal carcinoma) Tj ET".as_bytes();
+    let mut packer = flate2::read::ZlibEncoder::new(text, Default::default());
+    let length = packer.read_to_end(&mut packed).unwrap();
+    assert!(inflates(&packed) && inflates(&packed[..length - 4]) && inflates(&packed[2..]));
+    assert!(!inflates(&packed[..length - 9]));
+    packed[length - 1] ^= 1;
+    assert!(!inflates(&packed));
+}
