@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Read};
 
 use flate2::bufread::{DeflateDecoder, ZlibDecoder};
-use pdfboss_core::{Document, Object, Page};
+use pdfboss_core::{Document, Object, Page, Stream};
 
 /// The header and the end mark may be this far from the ends of the file.
 pub(in crate::read) const SLACK_BYTES: usize = 1024;
@@ -16,24 +16,35 @@ pub(super) fn has_end_mark(bytes: &[u8]) -> bool {
     tail.is_some_and(|tail| tail.windows(5).any(|it| it == b"%%EOF"))
 }
 
-/// Whether all the streams that draw the page are there and unpack to their ends.
+/// Whether the streams that draw the page, and those that name its fonts' letters, are whole.
 pub(super) fn is_intact(document: &Document, page: &Page) -> bool {
-    let Some(contents) = page.dict().get("Contents").filter(|it| !it.is_null()) else {
-        return true;
-    };
-    let is_whole = |part: &Object| match document.resolve(part) {
-        Ok(Object::Stream(stream)) => {
-            let filter = stream.dict.get("Filter");
-            let first = filter.and_then(|it| it.as_array().map_or(Some(it), <[_]>::first));
-            let name = first.and_then(Object::as_name);
-            name.is_none_or(|name| name.0 != "FlateDecode") || inflates(&stream.data)
+    let resolve = |object: &Object| document.resolve(object).unwrap_or(Object::Null);
+    let mut streams = Vec::new();
+    if let Some(contents) = page.dict().get("Contents").filter(|it| !it.is_null()) {
+        match resolve(contents) {
+            Object::Array(parts) => streams.extend(parts.iter().map(resolve)),
+            stream => streams.push(stream),
         }
-        _ => false,
-    };
-    match document.resolve(contents) {
-        Ok(Object::Array(parts)) => parts.iter().all(is_whole),
-        _ => is_whole(contents),
     }
+    if let Some(Object::Dict(fonts)) = page.resources.get("Font").map(resolve) {
+        for (_, font) in fonts.iter() {
+            let Object::Dict(font) = resolve(font) else {
+                return false;
+            };
+            let letters = font.get("ToUnicode").filter(|it| !it.is_null());
+            streams.extend(letters.map(resolve).filter(|it| it.as_name().is_none()));
+        }
+    }
+    streams
+        .iter()
+        .all(|it| it.as_stream().is_some_and(is_whole))
+}
+
+fn is_whole(stream: &Stream) -> bool {
+    let filter = stream.dict.get("Filter");
+    let first = filter.and_then(|it| it.as_array().map_or(Some(it), <[_]>::first));
+    let name = first.and_then(Object::as_name);
+    name.is_none_or(|name| name.0 != "FlateDecode") || inflates(&stream.data)
 }
 
 /// Some writers leave out the checksum, or the header as well.
