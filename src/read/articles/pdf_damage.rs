@@ -16,7 +16,7 @@ pub(super) fn has_end_mark(bytes: &[u8]) -> bool {
     tail.is_some_and(|tail| tail.windows(5).any(|it| it == b"%%EOF"))
 }
 
-/// Whether the streams that draw the page, and those that name its fonts' letters, are whole.
+/// Whether the streams that draw the page are whole, and what its fonts say of their letters.
 pub(super) fn is_intact(document: &Document, page: &Page) -> bool {
     let resolve = |object: &Object| document.resolve(object).unwrap_or(Object::Null);
     let mut streams = Vec::new();
@@ -31,6 +31,12 @@ pub(super) fn is_intact(document: &Document, page: &Page) -> bool {
             let Object::Dict(font) = resolve(font) else {
                 return false;
             };
+            // It has the widths, without which words fall apart.
+            if let Some(Object::Array(parts)) = font.get("DescendantFonts").map(resolve)
+                && parts.iter().any(|part| resolve(part).as_dict().is_none())
+            {
+                return false;
+            }
             let letters = font.get("ToUnicode").filter(|it| !it.is_null());
             streams.extend(letters.map(resolve).filter(|it| it.as_name().is_none()));
         }
