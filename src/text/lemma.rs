@@ -40,14 +40,19 @@ const UNKNOWN_ENDINGS: [(&str, &str); 13] = [
 
 /// Plurals that are nouns in their own right, and that rules would give to another word.
 const INVARIANT: [&str; 9] = [
-    "data", "species", "series", "news", "means", "people", "physics", "diabetes", "feces",
+    "data", "species", "series", "news", "odds", "clothes", "physics", "diabetes", "feces",
 ];
+
+/// Plurals that WordNet lists as irregular, but that are more often regular.
+const REGULAR: [&str; 3] = ["bases", "taxes", "ellipses"];
 
 /// A noun's lemma, in lower case unless it is a name or has a capital inside (*mRNA*).
 pub(super) fn noun_lemma(form: &str, tag: Tag, model: &Model) -> String {
     let keeps_case = tag == Tag::ProperNoun
         || (form.chars().skip(1).any(char::is_uppercase)
-            && (form.len() <= 4 || !model.lexicon.is_in_wordnet(form)));
+            && (form.len() <= 4
+                || form.contains(char::is_lowercase)
+                || !model.lexicon.is_in_wordnet(form)));
     let word = match keeps_case {
         true => form.to_owned(),
         false => normalise_word(form),
@@ -75,8 +80,10 @@ fn singular(plural: &str, model: &Model) -> Option<String> {
     if INVARIANT.contains(&plural) {
         return None;
     }
-    let plurals = &model.plurals;
-    if let Ok(found) = plurals.binary_search_by(|(listed, _)| listed.as_str().cmp(plural)) {
+    let plurals = &model.language.plurals;
+    if let Ok(found) = plurals.binary_search_by(|(listed, _)| listed.as_str().cmp(plural))
+        && !REGULAR.contains(&plural)
+    {
         return Some(plurals[found].1.clone());
     }
     let replace = |&(ending, singular): &(&str, &str)| {

@@ -10,6 +10,8 @@ mod passage;
 mod segment;
 mod tag;
 mod tagger;
+#[cfg(test)]
+mod tests;
 mod train;
 mod words;
 mod write;

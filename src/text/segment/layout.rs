@@ -154,9 +154,14 @@ fn is_wrapped(lines: &[Line], index: usize, reaches_stop: bool, lexicon: &Lexico
     }
     // The rules for sentences judge a stop better: "E.\ncoli".
     if line.text.ends_with(['.', ',']) {
-        return true;
+        return fills(1, 60);
     }
-    let leads_on = |label| matches!(label, Label::Preposition | Label::Determiner);
+    let leads_on = |label| {
+        matches!(
+            label,
+            Label::Preposition | Label::Determiner | Label::Conjunction
+        )
+    };
     if is_lower_case(last) && lexicon.usual(last).is_some_and(leads_on) {
         return true;
     }
@@ -165,11 +170,19 @@ fn is_wrapped(lines: &[Line], index: usize, reaches_stop: bool, lexicon: &Lexico
     }
     let may_be_heading =
         !has_stop(line.text) && (index == 0 || ends_with_stop(lines[index - 1].text));
+    let is_common = || {
+        first == next_chunk
+            && lexicon.is_in_wordnet(first)
+            && lexicon.usual(first) != Some(Label::Name)
+    };
+    // In a title that capitalises every word, a capital says nothing.
+    let is_prose = || {
+        next.text
+            .split(' ')
+            .any(|word| word.len() > 4 && is_lower_case(word))
+    };
     let starts_sentence = is_capitalised(first)
-        && lexicon.usual(first).is_some_and(|usual| {
-            let is_common = usual != Label::Name && lexicon.is_in_wordnet(first);
-            usual.is_closed() || (may_be_heading && is_common)
-        });
+        && (lexicon.is_function_word(first) || (may_be_heading && is_common() && is_prose()));
     is_full && reaches_stop && !starts_sentence
 }
 

@@ -3,15 +3,17 @@
 use super::addresses::address_length;
 use super::tokens::{mark_length, word_length};
 use super::{Piece, first_word, is_capitalised, is_lower_case};
+use crate::text::Tag;
+use crate::text::tagger::labels::Label;
 use crate::text::tagger::lexicon::folded;
 use crate::text::tagger::model::Model;
 
 /// A sentence ends at the first space after this many tokens.
-pub(in crate::text) const LONGEST_SENTENCE: usize = 500;
+const LONGEST_SENTENCE: usize = 500;
 
 /// Abbreviations that never end a sentence.
-const LEADING: [&str; 12] = [
-    "e.g", "i.e", "cf", "vs", "viz", "approx", "incl", "esp", "dr", "mr", "mrs", "prof",
+const LEADING: [&str; 13] = [
+    "e.g", "i.e", "cf", "vs", "viz", "approx", "incl", "esp", "dr", "drs", "mr", "mrs", "prof",
 ];
 
 /// Abbreviations that may end one.
@@ -42,7 +44,10 @@ pub(in crate::text) fn for_each_sentence<'a>(
         let next = chunks.peek().copied().unwrap_or_default();
         let is_one_word = chunk.bytes().all(|byte| byte.is_ascii_alphanumeric());
         if is_one_word {
-            model.conventions.expand(chunk, true, &mut sentence.pieces);
+            model
+                .language
+                .conventions
+                .expand(chunk, true, &mut sentence.pieces);
         } else {
             sentence.push(chunk, next);
         }
@@ -66,6 +71,7 @@ impl<'a> Sentence<'a> {
     fn push(&mut self, chunk: &'a str, next_chunk: &str) {
         let inner = &chunk.as_bytes()[..chunk.len() - 1];
         let may_hold_address = inner.iter().any(|byte| matches!(byte, b'.' | b':'));
+        let conventions = &self.model.language.conventions;
         let mut rest = chunk;
         while !rest.is_empty() {
             let space_before = rest.len() == chunk.len();
@@ -83,7 +89,7 @@ impl<'a> Sentence<'a> {
             let (form, after) = rest.split_at(whole.unwrap_or(word.len()));
             match whole {
                 Some(_) => self.pieces.push(Piece::new(form, space_before)),
-                None => (self.model.conventions).split(form, space_before, &mut self.pieces),
+                None => conventions.split(form, space_before, &mut self.pieces),
             }
             rest = after;
         }
@@ -100,7 +106,12 @@ impl<'a> Sentence<'a> {
         let is_numbered = || first_word(next.trim_start_matches('(')).contains(char::is_numeric);
         LEADING.contains(&short)
             || TRAILING.contains(&short)
-            || self.model.conventions.abbreviations.contains(short)
+            || self
+                .model
+                .language
+                .conventions
+                .abbreviations
+                .contains(short)
             || (NUMBERED.contains(&short) && is_numbered())
             || (short.contains('.') && short.split('.').all(is_letters))
             || (is_initial(word) && self.is_name_after_initial(next))
@@ -119,7 +130,13 @@ impl<'a> Sentence<'a> {
         }
         let is_in_capitals = |word: &str| word.len() > 1 && word.chars().all(char::is_uppercase);
         let last = self.pieces.last().map_or("", |piece| piece.form);
-        let follows_word = last.ends_with(char::is_alphanumeric) && !lexicon.is_function_word(last);
+        let leads_to_name = |label: Label| {
+            label.is_closed()
+                || label.tag() == Tag::Verb
+                || (label == Label::Name && is_capitalised(last))
+        };
+        let follows_word = last.ends_with(char::is_alphanumeric)
+            && !lexicon.usual(last).is_some_and(leads_to_name);
         if lexicon.is_function_word(name) || !(is_capitalised(name) || is_in_capitals(name)) {
             false
         } else if follows_word {

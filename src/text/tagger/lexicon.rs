@@ -59,9 +59,13 @@ pub(in crate::text) struct Entry {
 }
 
 #[derive(Default)]
-pub(in crate::text) struct Lexicon(pub HashMap<u32, Entry>);
+pub(in crate::text) struct Lexicon {
+    pub entries: HashMap<u32, Entry>,
+    /// A copy of the treebanks' words, which make up most text. It fits the processor's cache.
+    frequent: HashMap<u32, Entry>,
+}
 
-/// Writes `form` as models see it: in lower case, with `'` for `’` and every digit a 0.
+/// Writes `form` as models see it: in lower case, with ASCII's marks and every digit a 0.
 #[inline]
 pub(in crate::text) fn fold(form: &str, out: &mut String) {
     out.clear();
@@ -69,7 +73,7 @@ pub(in crate::text) fn fold(form: &str, out: &mut String) {
         match c {
             '0'..='9' => out.push('0'),
             '\0'..='\x7f' => out.push(c.to_ascii_lowercase()),
-            '’' => out.push('\''),
+            '’' | '′' => out.push('\''),
             '–' | '−' => out.push('-'),
             _ => out.extend(c.to_lowercase()),
         }
@@ -83,10 +87,21 @@ pub(in crate::text) fn folded(form: &str) -> String {
 }
 
 impl Lexicon {
+    pub(super) fn new(entries: HashMap<u32, Entry>) -> Self {
+        let frequent = entries.iter().filter(|(_, entry)| entry.usual.is_some());
+        let frequent = frequent.map(|(&key, &entry)| (key, entry)).collect();
+        Self { entries, frequent }
+    }
+
+    #[inline]
+    fn get(&self, key: u32) -> Option<&Entry> {
+        self.frequent.get(&key).or_else(|| self.entries.get(&key))
+    }
+
     /// The entry of a folded word with the given key, made up from its parts if it has none.
     #[inline]
     pub(in crate::text) fn entry(&self, word: &str, key: u32) -> Entry {
-        self.0.get(&key).copied().unwrap_or_else(|| Entry {
+        self.get(key).copied().unwrap_or_else(|| Entry {
             classes: self.classes_or_guess(word),
             ..Entry::default()
         })
@@ -128,14 +143,14 @@ impl Lexicon {
 
     /// The classes of a folded word that WordNet lists.
     pub(in crate::text) fn listed(&self, word: &str) -> u16 {
-        let classes = self.0.get(&word_key(word)).map(|entry| entry.classes);
+        let classes = self.get(word_key(word)).map(|entry| entry.classes);
         classes
             .filter(|classes| classes & class::GUESSED == 0)
             .unwrap_or(0)
     }
 
     pub(in crate::text) fn usual(&self, form: &str) -> Option<Label> {
-        self.0.get(&word_key(&folded(form)))?.usual
+        self.get(word_key(&folded(form)))?.usual
     }
 
     pub(in crate::text) fn is_function_word(&self, form: &str) -> bool {

@@ -9,6 +9,7 @@ pub(super) mod hash;
 pub(super) mod labels;
 pub(super) mod lexicon;
 pub(super) mod model;
+pub(super) mod weights;
 
 use std::sync::{Arc, LazyLock};
 
@@ -140,14 +141,14 @@ impl Output<'_> {
     fn sentence<'a>(&mut self, pieces: &[Piece<'a>], spaced: bool) {
         let model = self.model;
         self.context
-            .read(pieces, spaced, &model.lexicon, model.labels);
+            .read(pieces, spaced, &model.lexicon, model.language.labels);
         self.context
             .label(&mut self.labels, |_, allowed, features| {
-                model.choose(allowed, features)
+                Label::best(allowed, &model.weights.scores(features))
             });
         let token = |(&Piece { form, .. }, label): (&Piece<'a>, &Label)| Token {
             form,
-            label: match model.is_penn {
+            label: match model.language.is_penn {
                 true => label.penn(form),
                 false => label.universal(),
             },

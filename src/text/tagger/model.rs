@@ -1,14 +1,13 @@
 //! A trained model and its file.
 //!
-//! The file is [`MAGIC`], the format's number, the BLAKE3 hash of the rest, and [`Stored`] in
-//! postcard's encoding.
+//! The file is [`MAGIC`], the format's number, the BLAKE3 hash of the rest, and in postcard's
+//! encoding the [`Language`], the lexicon and the features.
 
-use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::features::FEATURES;
 use super::labels::{LABELS, Label};
 use super::lexicon::{Entry, Lexicon};
+use super::weights::{Feature, Weights};
 use crate::text::segment::Conventions;
 
 const MAGIC: &[u8] = b"termbase tagger\n";
@@ -26,9 +25,15 @@ pub(crate) enum BadModel {
     Damaged,
 }
 
-pub(in crate::text) type Weights = HashMap<u32, [i8; LABELS]>;
-
 pub(in crate::text) struct Model {
+    pub language: Language,
+    pub lexicon: Lexicon,
+    pub weights: Weights,
+}
+
+/// The small parts of a model.
+#[derive(Serialize, Deserialize)]
+pub(in crate::text) struct Language {
     /// It was trained on Penn tags, so its tokens are stored with those.
     pub is_penn: bool,
     /// The labels that its treebanks have.
@@ -36,55 +41,42 @@ pub(in crate::text) struct Model {
     pub conventions: Conventions,
     /// Irregular plurals and their singulars, sorted.
     pub plurals: Vec<(String, String)>,
-    pub lexicon: Lexicon,
-    pub weights: Weights,
 }
 
-/// Keys are sorted, and each is stored as its distance from the one before, which is shorter.
 #[derive(Serialize, Deserialize)]
-struct Stored {
-    is_penn: bool,
-    labels: u32,
-    conventions: Conventions,
-    plurals: Vec<(String, String)>,
+struct Stored<'a> {
+    language: Language,
+    /// Sorted by key, and each key as its distance from the one before, which is shorter.
     words: Vec<(u32, Entry)>,
-    /// For each feature, the labels for which it has a weight.
-    features: Vec<(u32, u32)>,
-    weights: Vec<i8>,
+    /// For each feature: its key, the set of labels for which it has a weight, and those weights.
+    features: &'a [u8],
+}
+
+/// The file of a model. Its most used features come first.
+pub(in crate::text) fn file(language: Language, lexicon: Lexicon, features: &[Feature]) -> Vec<u8> {
+    let mut words: Vec<_> = lexicon.entries.into_iter().collect();
+    words.sort_unstable_by_key(|word| word.0);
+    let mut last = 0;
+    for (key, _) in &mut words {
+        *key -= std::mem::replace(&mut last, *key);
+    }
+    let mut packed = Vec::new();
+    for (key, weights) in features {
+        let used = Label::ALL.into_iter().zip(weights).filter(|it| *it.1 != 0);
+        let labels: u32 = used.clone().map(|(label, _)| label.bit()).sum();
+        packed.extend([*key, labels].map(u32::to_le_bytes).as_flattened());
+        packed.extend(used.map(|(_, weight)| weight.cast_unsigned()));
+    }
+    let stored = Stored {
+        language,
+        words,
+        features: &packed,
+    };
+    let body = postcard::to_allocvec(&stored).expect("lists of numbers and strings");
+    [MAGIC, &[FORMAT], blake3::hash(&body).as_bytes(), &body].concat()
 }
 
 impl Model {
-    #[inline]
-    pub(super) fn choose(&self, allowed: u32, features: &[u32; FEATURES]) -> Label {
-        let mut scores = [0_i16; LABELS];
-        for weights in features.iter().filter_map(|key| self.weights.get(key)) {
-            for (score, &weight) in scores.iter_mut().zip(weights) {
-                *score += i16::from(weight);
-            }
-        }
-        Label::best(allowed, &scores)
-    }
-
-    pub(in crate::text) fn into_bytes(self) -> Vec<u8> {
-        let mut weights = Vec::new();
-        let mut pack = |(step, row): (u32, [i8; LABELS])| {
-            weights.extend(row.iter().filter(|&&weight| weight != 0));
-            let used = Label::ALL.iter().filter(|&&label| row[label as usize] != 0);
-            (step, used.map(|label| label.bit()).sum())
-        };
-        let stored = Stored {
-            is_penn: self.is_penn,
-            labels: self.labels,
-            conventions: self.conventions,
-            plurals: self.plurals,
-            words: to_steps(self.lexicon.0),
-            features: to_steps(self.weights).into_iter().map(&mut pack).collect(),
-            weights,
-        };
-        let body = postcard::to_allocvec(&stored).expect("lists of numbers and strings");
-        [MAGIC, &[FORMAT], blake3::hash(&body).as_bytes(), &body].concat()
-    }
-
     /// The model in a file, and the file's hash.
     pub(super) fn from_bytes(file: &[u8]) -> Result<(Self, blake3::Hash), BadModel> {
         let rest = file.strip_prefix(MAGIC).ok_or(BadModel::Foreign)?;
@@ -94,44 +86,75 @@ impl Model {
         }
         let (expected, body) = rest.split_first_chunk().ok_or(BadModel::Damaged)?;
         let hash = blake3::hash(body);
-        if hash.as_bytes() != expected {
-            return Err(BadModel::Damaged);
-        }
-        let stored: Stored = postcard::from_bytes(body).map_err(|_| BadModel::Damaged)?;
-        let mut values = stored.weights.into_iter();
-        let unpack = |(key, labels)| {
+        let model = (hash.as_bytes() == expected).then(|| Self::unpack(body));
+        Ok((model.flatten().ok_or(BadModel::Damaged)?, hash))
+    }
+
+    pub(super) fn unpack(body: &[u8]) -> Option<Self> {
+        let stored: Stored = postcard::from_bytes(body).ok()?;
+        let mut key = 0_u32;
+        let words = stored.words.into_iter().map(|(step, entry)| {
+            key = key.wrapping_add(step);
+            (key, entry)
+        });
+        let mut weights = Weights::new();
+        let mut packed = stored.features;
+        while let Some((key, rest)) = packed.split_first_chunk() {
+            let (labels, rest) = rest.split_first_chunk()?;
+            let labels = u32::from_le_bytes(*labels);
+            let values;
+            (values, packed) = rest.split_at_checked(labels.count_ones() as usize)?;
             let mut row = [0; LABELS];
-            for label in Label::each_of(labels) {
-                row[label as usize] = values.next().unwrap_or(0);
+            for (label, value) in Label::each_of(labels).zip(values) {
+                row[label as usize] = value.cast_signed();
             }
-            (key, row)
-        };
-        let model = Self {
-            is_penn: stored.is_penn,
-            labels: stored.labels,
-            conventions: stored.conventions,
-            plurals: stored.plurals,
-            lexicon: Lexicon(from_steps(stored.words).collect()),
-            weights: from_steps(stored.features).map(unpack).collect(),
-        };
-        Ok((model, hash))
+            weights.add((u32::from_le_bytes(*key), row));
+        }
+        Some(Self {
+            language: stored.language,
+            lexicon: Lexicon::new(words.collect()),
+            weights,
+        })
     }
 }
 
-fn to_steps<V>(map: HashMap<u32, V>) -> Vec<(u32, V)> {
-    let mut rows: Vec<_> = map.into_iter().collect();
-    rows.sort_unstable_by_key(|row| row.0);
-    let mut last = 0;
-    for (key, _) in &mut rows {
-        *key -= std::mem::replace(&mut last, *key);
-    }
-    rows
-}
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
 
-fn from_steps<V>(rows: Vec<(u32, V)>) -> impl Iterator<Item = (u32, V)> {
-    let mut key = 0_u32;
-    rows.into_iter().map(move |(step, value)| {
-        key = key.wrapping_add(step);
-        (key, value)
-    })
+    use super::*;
+    use crate::text::tests::{french_model, random_text};
+    use crate::text::{Block, Tagger};
+
+    #[test]
+    fn a_foreign_newer_or_damaged_file_is_refused() {
+        let model = french_model();
+        let refusal = |file: &[u8]| Tagger::from_bytes(file).err().expect("an error");
+        assert!(matches!(refusal(b"%PDF-1.7"), BadModel::Foreign));
+        assert!(matches!(
+            refusal(&[MAGIC, &[200]].concat()),
+            BadModel::Format(200)
+        ));
+        for at in (0..model.len()).step_by(model.len() / 50) {
+            refusal(&model[..at]);
+            let mut damaged = model.clone();
+            damaged[at] ^= 1;
+            refusal(&damaged);
+        }
+    }
+
+    #[test]
+    fn nonsense_under_a_right_hash_never_panics() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let body = french_model().split_off(MAGIC.len() + 1 + blake3::OUT_LEN);
+        for _ in 0..100 {
+            let mut body = body.clone();
+            body[random.usize(..150)] = random.u8(..);
+            if let Some(model) = Model::unpack(&body) {
+                let (model, fingerprint) = (Arc::new(model), "".into());
+                let text = random_text(&mut random) + " l'eau du lac";
+                Tagger { model, fingerprint }.tag(&[Block::Plain(&text)]);
+            }
+        }
+    }
 }

@@ -31,7 +31,9 @@ fn spell(parts: &[Word]) -> String {
 /// How many of the first words the tokeniser would take as one.
 fn count_parts(words: &[Word]) -> usize {
     let is_clitic = |word: &Word| {
-        word.form.contains(is_apostrophe) || (word.form.starts_with('-') && word.form.len() > 1)
+        let is_marked = word.form.contains(is_apostrophe) || word.form.starts_with('-');
+        word.label == Some(Label::Possessive)
+            || (is_marked && word.form.contains(char::is_alphabetic))
     };
     let glued = words[1..].iter().take(MOST_PARTS);
     let glued = glued.take_while(|word| !word.space_before && !is_clitic(word));
@@ -58,7 +60,7 @@ fn label(parts: &[Word]) -> Option<Label> {
     let class = |label: Label| label.tag().class();
     let is_hyphenated = parts.iter().any(|part| matches!(&*part.form, "-" | "–"));
     let is_modifier = is_hyphenated && words.clone().any(|word| word.is_modifier);
-    let is_prefix = |word: &Word| word.form.chars().all(char::is_alphabetic);
+    let is_plain = |word: &Word| word.form.chars().all(char::is_alphabetic);
     Some(match (class(first_label), class(last_label)) {
         // cell-derived, but "is up-regulated"
         (Class::Noun, Class::Verb) if last_label.tag() != Tag::Verb && is_hyphenated => {
@@ -66,7 +68,7 @@ fn label(parts: &[Word]) -> Option<Label> {
         }
         (_, Class::Verb) if is_hyphenated && last.is_modifier => Label::Adjective,
         // long-term
-        (Class::Adjective, Class::Noun) if is_modifier && last.is_modifier && is_prefix(last) => {
+        (Class::Adjective, Class::Noun) if is_hyphenated && last.is_modifier && is_plain(last) => {
             Label::Adjective
         }
         (_, Class::Noun | Class::Adjective | Class::Verb) => last_label,

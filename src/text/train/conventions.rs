@@ -49,7 +49,7 @@ pub(super) fn learn(sentences: &[Sentence]) -> Conventions {
             if form.ends_with('\'') && is_glued(index + 1) && has_letters(index + 1) {
                 proclitics.add(&form);
             } else if form.contains('\'') || form.starts_with('-') {
-                if is_glued(index) && has_letters(index - 1) {
+                if index > 0 && is_glued(index) && has_letters(index - 1) {
                     enclitics.add(&form);
                 }
             } else if let Some(short) = form.strip_suffix('.').filter(|it| it.chars().count() > 1) {

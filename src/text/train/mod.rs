@@ -16,14 +16,14 @@ use foldhash::HashMap;
 use super::tagger::hash::word_key;
 use super::tagger::labels::{LABELS, Label};
 use super::tagger::lexicon::{Lexicon, folded};
-use super::tagger::model::Model;
+use super::tagger::model::{self, Language};
 use treebank::Sentence;
 pub(crate) use wordnet::WORDNET_FILES;
 
 /// A word enters the lexicon when the treebanks have it this often.
 const KNOWN_FROM: u32 = 3;
 /// It skips the perceptron when its usual label outnumbers all the others together by this much.
-const FIXED_ODDS: u32 = 150;
+const FIXED_ODDS: u32 = 80;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum TrainError {
@@ -74,15 +74,14 @@ pub(crate) fn train(treebanks: &[&str], wordnet: Option<&[String]>) -> Result<Ve
         joined: &joined,
         counts: &counts,
     };
-    let model = Model {
+    let features = perceptron::learn(&examples, &lexicon, labels);
+    let language = Language {
         is_penn,
         labels,
         conventions: conventions::learn(&sentences),
         plurals,
-        weights: perceptron::learn(&examples, &lexicon, labels),
-        lexicon,
     };
-    Ok(model.into_bytes())
+    Ok(model::file(language, lexicon, &features))
 }
 
 /// Adds the treebanks' words to the lexicon, and returns their frequencies by key.
@@ -101,7 +100,7 @@ fn learn_words(sentences: &[Sentence], lexicon: &mut Lexicon) -> HashMap<u32, u3
             let usual = Label::best(u32::MAX, &tally);
             let others = count - tally[usual as usize].unsigned_abs();
             let classes = lexicon.classes_or_guess(&word);
-            let entry = lexicon.0.entry(word_key(&word)).or_default();
+            let entry = lexicon.entries.entry(word_key(&word)).or_default();
             entry.classes = classes;
             entry.usual = Some(usual);
             entry.fixed = count >= FIXED_ODDS * others.max(1);

@@ -4,6 +4,7 @@
 //! the case of some sentences, hides rare words, and leaves out features at random.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
@@ -13,7 +14,7 @@ use crate::text::tagger::features::Context;
 use crate::text::tagger::hash::{key, mix};
 use crate::text::tagger::labels::{LABELS, Label};
 use crate::text::tagger::lexicon::Lexicon;
-use crate::text::tagger::model::Weights;
+use crate::text::tagger::weights::Feature;
 
 const EPOCHS: u32 = 10;
 /// The lead that the right label must have over another of its class, and over any other.
@@ -25,7 +26,8 @@ const DROP: u32 = 10;
 const FORGET: u32 = 2;
 /// The percentage of sentences that keep the treebank's own tokens.
 const SPLIT: u32 = 25;
-const MOST_FEATURES: usize = 60_000;
+/// Twice as many gain under 0.1% of accuracy, and no longer fit the processor's cache.
+const MOST_FEATURES: usize = 32_000;
 /// Smaller weights take room and decide next to nothing.
 const LEAST_WEIGHT: i64 = 2;
 
@@ -53,10 +55,11 @@ struct Perceptron {
     /// Each change to a weight times the step at which it was made, which gives the average.
     changes: Vec<[i64; LABELS]>,
     updates: Vec<u32>,
+    uses: Vec<u32>,
     step: i64,
 }
 
-pub(super) fn learn(examples: &Examples, lexicon: &Lexicon, labels: u32) -> Weights {
+pub(super) fn learn(examples: &Examples, lexicon: &Lexicon, labels: u32) -> Vec<Feature> {
     let mut perceptron = Perceptron::default();
     let mut chance = Chance(0);
     let (mut context, mut chosen, mut kept) = (Context::default(), Vec::new(), Vec::new());
@@ -107,6 +110,7 @@ impl Perceptron {
     fn learn(&mut self, features: &[u32], allowed: u32, right: Option<Label>) -> Label {
         let mut scores = [0; LABELS];
         for &row in features.iter().filter_map(|key| self.rows.get(key)) {
+            self.uses[row] = self.uses[row].saturating_add(1);
             for (score, weight) in scores.iter_mut().zip(self.weights[row]) {
                 *score += weight;
             }
@@ -141,12 +145,13 @@ impl Perceptron {
             self.weights.push([0; LABELS]);
             self.changes.push([0; LABELS]);
             self.updates.push(0);
+            self.uses.push(0);
             self.weights.len() - 1
         })
     }
 
-    /// The averages of the features that matter most, in eight bits.
-    fn finish(self) -> Weights {
+    /// The averages of the features that matter most, in eight bits, the most used first.
+    fn finish(self) -> Vec<Feature> {
         let sums = |row: usize| -> [i64; LABELS] {
             std::array::from_fn(|label| {
                 i64::from(self.weights[row][label]) * self.step - self.changes[row][label]
@@ -158,6 +163,8 @@ impl Perceptron {
             (-largest(row) * i64::from(self.updates[row].isqrt()), key)
         });
         rows.truncate(MOST_FEATURES);
+        // Those in most use then lie together, and stay in the processor's cache.
+        rows.sort_by_key(|&(_, row)| Reverse(self.uses[row]));
         let top = rows.iter().map(|&(_, row)| largest(row)).max().unwrap_or(0);
         let unit = top / i64::from(i8::MAX) + 1;
         let round = |sum: i64| match (sum + sum.signum() * unit / 2) / unit {

@@ -57,16 +57,19 @@ pub(super) fn read(files: &[String]) -> Result<(Lexicon, Plurals), TrainError> {
 
     let mut lexicon = Lexicon::default();
     for (word, classes) in &words {
-        lexicon.0.entry(word_key(word)).or_default().classes |= classes;
+        lexicon.entries.entry(word_key(word)).or_default().classes |= classes;
     }
     // A listed word can be an inflection too: *binding*.
     for word in words.keys() {
         let classes = lexicon.classes(word);
-        lexicon.0.entry(word_key(word)).or_default().classes = classes;
+        lexicon.entries.entry(word_key(word)).or_default().classes = classes;
     }
-    // Of several singulars the last is the learned one: *axes* is *ax* or *axis*.
-    let singular = |(plural, rest): &(&str, &str)| {
-        Some((plural.to_string(), rest.split_whitespace().last()?.into()))
+    // Of several singulars a Greek one is the likeliest: *axes* is *ax* or *axis*.
+    let singular = |&(plural, rest): &(&str, &str)| {
+        let singular = rest
+            .split_whitespace()
+            .min_by_key(|it| !it.ends_with("is"))?;
+        Some((plural.to_owned(), singular.to_owned()))
     };
     let plurals: BTreeMap<_, _> = tables[4].iter().filter_map(singular).collect();
     Ok((lexicon, plurals.into_iter().collect()))
