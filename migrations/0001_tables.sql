@@ -8,6 +8,9 @@ CREATE TABLE termbase_data.corpus (
     name text NOT NULL UNIQUE,
     -- The settings chosen for this corpus. The others follow its preset.
     choices jsonb NOT NULL,
+    -- The model that tags its raw text, and the file that it came from. NULL is the built-in one.
+    tagger_name text,
+    tagger_model bytea,
     latest_version_id bigint,
     created_at timestamptz NOT NULL DEFAULT now()
 );
@@ -24,6 +27,8 @@ CREATE TABLE termbase_data.source (
     -- False for a path that was loaded with --once.
     remembered boolean NOT NULL,
     added_at timestamptz NOT NULL DEFAULT now(),
+    -- When all its files were last compared with what is stored.
+    read_at timestamptz,
     UNIQUE (corpus_id, machine, path),
     UNIQUE (corpus_id, label)
 );
@@ -53,9 +58,17 @@ CREATE TABLE termbase_data.record (
     corpus_id bigint NOT NULL,
     file_id bigint NOT NULL,
     position integer NOT NULL,
-    document_id bigint NOT NULL,
-    -- The document's key, if this is the copy that counts.
+    -- NULL for a record that says that the one with its identifiers has been deleted.
+    document_id bigint,
+    -- Records are copies of each other when they share content_id or an identifier.
+    content_id bigint NOT NULL,
+    identifiers text[] NOT NULL,
+    -- When it was last revised, or else published. The latest copy counts.
+    dated timestamp,
+    -- Its name within the file, from which the key of a document with no identifier is made.
     key text NOT NULL,
+    -- Whether it has outlived the overwriting of its file.
+    outlived boolean NOT NULL DEFAULT false,
     PRIMARY KEY (corpus_id, file_id, position)
 );
 COMMENT ON TABLE termbase_data.record IS
@@ -66,19 +79,21 @@ CREATE TABLE termbase_data.document (
     -- The first bits of digest. A document that changes is thus a new row.
     document_id bigint NOT NULL,
     digest bytea NOT NULL,
+    -- A hash of what it says, which re-tagging does not change. content_id is its first bits.
+    content bytea NOT NULL,
     title text,
     published date,
-    doi text,
-    pmid text,
     tokens bigint NOT NULL,
-    -- What tagged it; NULL when it arrived tagged.
+    -- The fingerprint of what tagged it; NULL when it arrived tagged.
     tagger text,
     ingested_at timestamptz NOT NULL DEFAULT now(),
-    -- These three follow from the records. A document that no longer counts stays until the next
+    -- These five follow from the records. A document that no longer counts stays until the next
     -- version is published, since the latest one quotes it.
     counted boolean NOT NULL,
     key text NOT NULL,
     path text NOT NULL,
+    doi text,
+    pmid text,
     PRIMARY KEY (corpus_id, document_id)
 );
 COMMENT ON TABLE termbase_data.document IS
@@ -116,6 +131,8 @@ CREATE TABLE termbase_data.version (
     terms integer NOT NULL,
     seed_terms integer NOT NULL,
     has_detail boolean NOT NULL DEFAULT true,
+    -- An expired version keeps this row, for its number and for the date of the terms that it found.
+    has_scores boolean NOT NULL DEFAULT true,
     UNIQUE (corpus_id, number),
     UNIQUE (corpus_id, label)
 );

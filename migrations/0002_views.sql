@@ -42,18 +42,19 @@ RETURN btrim(regexp_replace(translate(normalize(lower(typed), NFC), '’', '''')
 
 CREATE VIEW termbase.documents AS
 SELECT c.name AS corpus, d.key AS document, d.title, d.published, d.doi, d.pmid,
-    d.path AS source, d.tokens, d.ingested_at
+    d.path AS source, d.tokens, d.ingested_at, d.tagger
 FROM termbase_data.document d
 JOIN termbase_data.corpus c USING (corpus_id)
 WHERE d.counted;
 CALL termbase_data.describe('documents', 'The documents that the next refresh will rank. Copies count once.',
-    'document', 'The document''s key, unique in its corpus. Editing its file does not change it.',
+    'document', 'The document''s key, unique in its corpus: its DOI or other identifier, else its file''s name. Editing or moving the file does not change it.',
     'title', 'Its title, if its file gives one.',
-    'published', 'Its date of publication, if its file gives one.',
+    'published', 'Its date of publication, if its file gives one; the first day of the month or year where it gives no more.',
     'doi', 'Its DOI, if its file gives one.',
     'pmid', 'Its PubMed id, if its file gives one.',
     'source', 'The file that it was read from.',
     'tokens', 'Its number of tokens, punctuation included.',
+    'tagger', 'The fingerprint of the tagger that tagged it; NULL if it arrived tagged.',
     'ingested_at', 'When its present text was first loaded.');
 
 CREATE VIEW termbase.corpora AS
@@ -77,7 +78,7 @@ CALL termbase_data.describe('corpora', 'A row per corpus.',
 
 CREATE VIEW termbase.sources AS
 SELECT c.name AS corpus, s.path AS source, s.machine, s.options,
-    coalesce(f.files, 0) AS files, coalesce(f.skipped, 0) AS skipped, s.added_at
+    coalesce(f.files, 0) AS files, coalesce(f.skipped, 0) AS skipped, s.added_at, s.read_at
 FROM termbase_data.source s
 JOIN termbase_data.corpus c USING (corpus_id)
 LEFT JOIN (
@@ -92,6 +93,7 @@ CALL termbase_data.describe('sources', 'The files and folders that each refresh 
     'options', 'The options that it is read with.',
     'files', 'The files seen in it.',
     'skipped', 'Those of them that could not be read; see skipped_files.',
+    'read_at', 'When it was last read whole.',
     'added_at', 'When it was first ingested.');
 
 CREATE VIEW termbase.skipped_files AS
@@ -108,6 +110,15 @@ CALL termbase_data.describe('skipped_files', 'Files that could not be read. The 
     'skipped_at', 'When it was last tried.');
 
 -- Verdicts ----------------------------------------------------------------------------------------
+
+-- The strings that can be judged, some more than once.
+CREATE VIEW termbase_data.known_term AS
+SELECT corpus_id, term_id, term FROM termbase_data.term
+UNION ALL
+SELECT corpus_id, term_id, term FROM termbase_data.verdict
+UNION ALL
+SELECT corpus_id, term_id, term
+FROM termbase_data.candidate JOIN termbase_data.corpus ON version_id = latest_version_id;
 
 CREATE VIEW termbase_data.standing_verdict AS
 SELECT *
@@ -180,16 +191,16 @@ SELECT c.corpus_id, c.name AS corpus, v.version_id, v.number AS version,
     v.version_id = c.latest_version_id AS latest
 FROM termbase_data.version v
 JOIN termbase_data.corpus c USING (corpus_id)
-WHERE v.number IS NOT NULL;
+WHERE v.number IS NOT NULL AND v.has_scores;
 
 CREATE VIEW termbase.versions AS
 SELECT c.name AS corpus, v.number AS version, v.label, v.created_at, v.settings, v.release,
     v.documents, v.tokens, v.candidates, v.terms, v.seed_terms, v.has_detail, v.thesauri
 FROM termbase_data.version v
 JOIN termbase_data.corpus c USING (corpus_id)
-WHERE v.number IS NOT NULL;
-CALL termbase_data.describe('versions', 'A row per ranking. Its scores never change.',
-    'label', 'A name given to it, if any.',
+WHERE v.number IS NOT NULL AND v.has_scores;
+CALL termbase_data.describe('versions', 'A row per ranking that is still kept. Its scores never change.',
+    'label', 'A name given to it, if any, which also keeps it from expiring.',
     'created_at', 'When it was published.',
     'settings', 'Every setting that it was computed with, the stop-list included.',
     'release', 'The release of termbase that computed it.',

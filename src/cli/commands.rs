@@ -1,11 +1,12 @@
 //! The commands, with their help.
 
 use anyhow::Result;
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::output::Output;
 use super::{
-    App, Status, database, evaluate, explain, ingest, refresh, settings, terms, thesaurus, verdict,
+    App, Status, corpora, database, documents, evaluate, explain, ingest, refresh, schedule,
+    settings, sources, status, tag, terms, thesaurus, verdict, versions,
 };
 
 /// Finds the multi-word terms of a corpus, keeps each ranking in PostgreSQL, and stores experts'
@@ -15,6 +16,7 @@ use super::{
     name = "termbase",
     version,
     max_term_width = 100,
+    arg = output_flag(),
     after_help = "\
 Examples:
   termbase run papers/                      load a folder, rank its terms, print the best
@@ -31,20 +33,36 @@ pub(super) struct Cli {
     pub command: Command,
 }
 
+/// Not derived, since `tag` has an `--output` of its own, of another type, in its place.
+fn output_flag() -> Arg {
+    (Arg::new("output").long("output").global(true))
+        .help("How to print listings [default: table]")
+        .help_heading("General options")
+        .value_name("FORMAT")
+        .value_parser(clap::value_parser!(Output))
+        .ignore_case(true)
+}
+
+impl Cli {
+    /// This process's arguments. Wrong ones end it, with a message.
+    pub(super) fn read() -> Self {
+        let matches = Self::command().get_matches();
+        let mut cli = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        if let Ok(Some(&output)) = matches.try_get_one("output") {
+            cli.global.output = output;
+        }
+        cli
+    }
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "General options", next_display_order = 100)]
 pub(super) struct Global {
     /// The corpus; needed only when there are several
     #[arg(long, global = true, value_name = "NAME", value_parser = name)]
     pub corpus: Option<String>,
-    /// How to print listings
-    #[arg(
-        long,
-        global = true,
-        value_name = "FORMAT",
-        ignore_case = true,
-        default_value = "table"
-    )]
+    /// Set by [`Cli::read`].
+    #[arg(skip)]
     pub output: Output,
     /// A PostgreSQL server to use in place of the private one under TERMBASE_HOME
     #[arg(
@@ -68,6 +86,13 @@ pub(super) fn name(typed: &str) -> Result<String, &'static str> {
         name if name.contains(char::is_control) => Err("a name cannot hold control characters"),
         name => Ok(name.into()),
     }
+}
+
+// A command that lists something, unless a subcommand changes it.
+#[derive(Args)]
+pub(super) struct Listed<C: Subcommand> {
+    #[command(subcommand)]
+    change: Option<C>,
 }
 
 #[derive(Subcommand)]
@@ -117,28 +142,71 @@ Examples:
   termbase evaluate
   termbase evaluate --gold terms.txt --report evaluation.html")]
     Evaluate(evaluate::EvaluateArgs),
-    /// List the corpora
-    #[command(after_help = "Example:\n  termbase corpora --output json")]
-    Corpora,
-    /// List a corpus's documents
-    #[command(after_help = "Example:\n  termbase documents --corpus eyes --output tsv")]
-    Documents,
-    /// List the files and folders that a refresh reads
-    #[command(after_help = "Example:\n  termbase sources --corpus eyes")]
-    Sources,
-    /// List a corpus's versions
-    #[command(
-        after_help = "Example:\n  termbase versions --output json   with each one's settings"
-    )]
-    Versions,
+    /// List, rename or drop corpora
+    #[command(after_help = "\
+Examples:
+  termbase corpora --output json
+  termbase corpora rename papers ophthalmology")]
+    Corpora(Listed<corpora::Change>),
+    /// List a corpus's documents, or remove some
+    #[command(after_help = "\
+Examples:
+  termbase documents --corpus eyes --output tsv
+  termbase documents remove papers/report-17.txt")]
+    Documents(Listed<documents::Change>),
+    /// List, move or remove the files and folders that a refresh reads
+    #[command(after_help = "\
+Examples:
+  termbase sources --corpus eyes
+  termbase sources move /mnt/old/papers /srv/papers")]
+    Sources(Listed<sources::Change>),
+    /// List, label or remove a corpus's versions
+    #[command(after_help = "\
+Examples:
+  termbase versions --output json       with each one's settings
+  termbase versions label 12 approved   a label keeps it from expiring")]
+    Versions(Listed<versions::Change>),
+    /// List the terms that arrived, left, rose and fell between two versions
+    #[command(after_help = "\
+Examples:
+  termbase diff
+  termbase diff --from 2026-01-31 --to approved --all --output csv")]
+    Diff(versions::DiffArgs),
+    /// Show a term's rank in each version
+    #[command(after_help = "Example:\n  termbase history 'basal cell carcinoma'")]
+    History(versions::HistoryArgs),
+    /// Show how each corpus is doing
+    #[command(after_help = "\
+Examples:
+  termbase status
+  termbase status --check --max-age 2h   for monitoring")]
+    Status(status::StatusArgs),
+    /// List a corpus's latest refreshes, with their outcomes
+    #[command(after_help = "Example:\n  termbase runs --limit 5")]
+    Runs(terms::Limit),
+    /// Refresh on a timetable, where there is no system cron
+    #[command(after_help = "\
+Examples:
+  termbase schedule '30 2 * * *' --timezone Europe/Berlin
+  termbase schedule '0 6 * * mon-fri' --next 5")]
+    Schedule(schedule::ScheduleArgs),
     /// Show or change the settings of a corpus's next refresh
     #[command(after_help = "\
 Examples:
   termbase settings
   termbase settings set --min-frequency 2 --stop-list words.txt
   termbase settings reset min-frequency")]
-    Settings(settings::SettingsCommandArgs),
-    /// Reach, upgrade or stop the database
+    Settings(Listed<settings::Change>),
+    /// Show how the tagger reads some files; needs no database
+    #[command(after_help = "\
+Examples:
+  termbase tag paper.pdf
+  echo 'The optic nerve is thin.' | termbase tag - --output conllu")]
+    Tag(tag::TagArgs),
+    /// Train a tagger, for another language or domain
+    #[command(subcommand, after_help = tag::EXAMPLES)]
+    Tagger(tag::TaggerCommand),
+    /// Reach, share, back up, upgrade or stop the database
     #[command(
         subcommand,
         after_help = "\
@@ -163,41 +231,19 @@ impl Command {
             Self::Verdict(command) => command.run(app).await,
             Self::Thesaurus(command) => command.run(app).await,
             Self::Evaluate(args) => args.run(app).await,
-            Self::Settings(args) => args.run(app).await,
+            Self::Settings(listed) => settings::run(app, listed.change).await,
+            Self::Tag(args) => args.run(app),
+            Self::Tagger(command) => command.run(app),
             Self::Db(command) => command.run(app).await,
-            Self::Corpora => {
-                let brief = [
-                    "corpus",
-                    "documents",
-                    "tokens",
-                    "latest_version",
-                    "terms",
-                    "refreshed_at",
-                ];
-                app.print(&app.store().await?.list_corpora().await?, &brief)
-            }
-            Self::Documents => {
-                let (mut store, corpus) = app.corpus().await?;
-                let brief = ["document", "title", "tokens", "ingested_at"];
-                app.print(&store.list_documents(&corpus).await?, &brief)
-            }
-            Self::Sources => {
-                let (mut store, corpus) = app.corpus().await?;
-                let brief = ["source", "machine", "files", "skipped"];
-                app.print(&store.list_sources(&corpus).await?, &brief)
-            }
-            Self::Versions => {
-                let (mut store, corpus) = app.corpus().await?;
-                let brief = [
-                    "version",
-                    "label",
-                    "created_at",
-                    "documents",
-                    "tokens",
-                    "terms",
-                ];
-                app.print(&store.list_versions(&corpus).await?, &brief)
-            }
+            Self::Corpora(listed) => corpora::run(app, listed.change).await,
+            Self::Documents(listed) => documents::run(app, listed.change).await,
+            Self::Sources(listed) => sources::run(app, listed.change).await,
+            Self::Versions(listed) => versions::run(app, listed.change).await,
+            Self::Diff(args) => args.run(app).await,
+            Self::History(args) => args.run(app).await,
+            Self::Status(args) => args.run(app).await,
+            Self::Runs(limit) => status::runs(app, &limit).await,
+            Self::Schedule(args) => args.run(app).await,
             Self::Completions { shell } => {
                 // The generator panics when a write fails, so it gets one that cannot.
                 let mut script = Vec::new();

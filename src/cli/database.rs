@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result, bail};
 use clap::Subcommand;
 
-use super::{App, Status};
+use super::{App, Status, access, backup};
 use crate::cluster::{self, Cluster};
 use crate::jobs::{Progress, Usage};
 use crate::store::{self, Server, Store, Upgrade};
@@ -35,9 +35,21 @@ pub(super) enum DbCommand {
     Stop,
     /// Upgrade a shared database to this release
     Migrate,
+    /// Open the private cluster to TCP, with passwords, and with TLS beyond loopback
+    #[command(after_help = access::EXAMPLES)]
+    Listen(access::ListenArgs),
+    /// Give librarians logins of their own for SQL
+    #[command(subcommand, after_help = access::EXAMPLES)]
+    User(access::UserCommand),
+    /// Write every corpus, with its documents, versions and verdicts, to one file
+    #[command(after_help = backup::EXAMPLES)]
+    Backup(backup::BackupArgs),
+    /// Load a backup, on any server and version of PostgreSQL
+    #[command(after_help = backup::EXAMPLES)]
+    Restore(backup::RestoreArgs),
 }
 
-fn given_url(app: &App) -> Option<&str> {
+pub(super) fn given_url(app: &App) -> Option<&str> {
     let url = app.global.database_url.as_deref().map(str::trim);
     url.filter(|url| !url.is_empty())
 }
@@ -117,6 +129,10 @@ impl DbCommand {
                 });
                 Ok(Status::Done)
             }
+            Self::Listen(args) => args.run(app).await,
+            Self::User(command) => command.run(app).await,
+            Self::Backup(args) => args.run(app).await,
+            Self::Restore(args) => args.run(app).await,
             Self::Migrate => {
                 let store = Store::open(server(app, Missing::Create)?, Upgrade::Apply).await?;
                 app.terminal

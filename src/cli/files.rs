@@ -1,11 +1,12 @@
 //! Files that a flag names: small lists to read, and results to write.
 
-use std::fs::{self, Permissions};
+use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use tempfile::TempPath;
 
 use crate::read;
 
@@ -23,23 +24,47 @@ pub(super) fn read_list<T, E: Into<anyhow::Error>>(
     parsed().with_context(|| format!("cannot read the {what} {}", path.display()))
 }
 
-/// Writes beside `path` and then renames, so that a failure leaves the earlier file as it was.
-pub(super) fn write_whole(path: &Path, contents: &[u8]) -> Result<()> {
-    let write = || -> io::Result<()> {
-        // A link is followed, and a device such as /dev/stdout is not replaced.
-        let target = path.canonicalize().unwrap_or_else(|_| path.into());
-        let earlier = fs::metadata(&target).ok();
+/// A file that is written beside its place and then renamed, so that a failure leaves the earlier
+/// one as it was.
+pub(super) struct Draft {
+    pub file: File,
+    /// `None` for a device such as /dev/stdout, which is written to and not replaced.
+    aside: Option<(TempPath, PathBuf)>,
+}
+
+impl Draft {
+    /// A new file gets `mode`, less the umask.
+    pub(super) fn new(path: &Path, mode: u32) -> io::Result<Self> {
+        let earlier = fs::metadata(path).ok();
         if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
-            return fs::write(path, contents);
+            return File::create(path).map(|file| Self { file, aside: None });
         }
-        let permissions = earlier.map_or(Permissions::from_mode(0o666), |file| file.permissions());
+        let target = path.canonicalize().unwrap_or_else(|_| path.into());
+        let permissions = earlier.map_or(Permissions::from_mode(mode), |file| file.permissions());
         let folder = target.parent().unwrap_or(Path::new("."));
-        let mut file = tempfile::Builder::new()
+        let (file, aside) = tempfile::Builder::new()
             .permissions(permissions)
-            .tempfile_in(folder)?;
-        file.write_all(contents)?;
-        file.as_file().sync_all()?;
-        Ok(file.persist(&target).map(drop)?)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+            .tempfile_in(folder)?
+            .into_parts();
+        Ok(Self {
+            file,
+            aside: Some((aside, target)),
+        })
+    }
+
+    pub(super) fn finish(self) -> io::Result<()> {
+        if let Some((aside, target)) = self.aside {
+            self.file.sync_all()?;
+            aside.persist(target)?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn write_whole(path: &Path, contents: &[u8]) -> Result<()> {
+    let written = Draft::new(path, 0o666).and_then(|mut draft| {
+        draft.file.write_all(contents)?;
+        draft.finish()
+    });
+    written.with_context(|| format!("cannot write {}", path.display()))
 }

@@ -7,30 +7,23 @@ use clap::Args;
 
 use super::database::{self, Missing};
 use super::files::read_list;
+use super::tag::TaggerArg;
 use super::{App, Status};
 use crate::extract::Preset;
 use crate::jobs::ingest::{Report, Request, ingest};
-use crate::jobs::{Progress, count, lookup};
+use crate::jobs::{Progress, count, lookup, tagging};
 use crate::read::{self, Encoding, Format, TagMap, TagSet};
 use crate::store::SourceOptions;
 
 #[derive(Args)]
 pub(super) struct IngestArgs {
-    /// Files and folders of tagged text
+    /// Files and folders, or - for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The files' format [default: recognised for each file]
-    #[arg(long, ignore_case = true)]
-    format: Option<Format>,
-    /// The files' tag set [default: recognised for each file]
-    #[arg(long, value_name = "SET", ignore_case = true)]
-    tag_set: Option<TagSet>,
-    /// A file of "TAG class" lines, for another tag set; it is copied into the database
-    #[arg(long, value_name = "FILE")]
-    tag_map: Option<PathBuf>,
-    /// The files' encoding, such as windows-1252 [default: UTF-8]
-    #[arg(long)]
-    encoding: Option<Encoding>,
+    #[command(flatten)]
+    reading: ReadingArgs,
+    #[command(flatten)]
+    pub tagger: TaggerArg,
     /// Leave out the files and folders whose name or path matches; may be repeated
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
@@ -45,16 +38,46 @@ pub(super) struct IngestArgs {
     reset_options: bool,
 }
 
+#[derive(Args)]
+pub(super) struct ReadingArgs {
+    /// The files' format [default: recognised for each file]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// A column of a table, or a field of JSON, that holds text; may be repeated [default: recognised]
+    #[arg(long, value_name = "NAME")]
+    text_column: Vec<String>,
+    /// The column or field that identifies a record across files [default: recognised]
+    #[arg(long, value_name = "NAME")]
+    id_column: Option<String>,
+    /// The tag set of tagged files [default: recognised for each file]
+    #[arg(long, value_name = "SET", ignore_case = true)]
+    tag_set: Option<TagSet>,
+    /// A file of "TAG class" lines, for another tag set; it is copied into the database
+    #[arg(long, value_name = "FILE")]
+    tag_map: Option<PathBuf>,
+    /// The files' encoding, such as windows-1252 [default: UTF-8]
+    #[arg(long)]
+    encoding: Option<Encoding>,
+}
+
+impl ReadingArgs {
+    pub(super) fn options(&self) -> Result<read::Options> {
+        let tag_map = (self.tag_map.as_ref()).map(|path| read_list(path, "tag map", TagMap::parse));
+        Ok(read::Options {
+            format: self.format,
+            tag_set: self.tag_set,
+            tag_map: tag_map.transpose()?,
+            encoding: self.encoding,
+            text_columns: self.text_column.clone(),
+            id_column: self.id_column.clone(),
+        })
+    }
+}
+
 impl IngestArgs {
     pub(super) fn request(&self) -> Result<Request> {
-        let tag_map = (self.tag_map.as_ref()).map(|path| read_list(path, "tag map", TagMap::parse));
         let options = SourceOptions {
-            reading: read::Options {
-                format: self.format,
-                tag_set: self.tag_set,
-                tag_map: tag_map.transpose()?,
-                encoding: self.encoding,
-            },
+            reading: self.reading.options()?,
             exclude: self.exclude.clone(),
             prune: self.prune,
         };
@@ -62,7 +85,7 @@ impl IngestArgs {
     }
 
     pub(super) async fn run(self, app: &App) -> Result<Status> {
-        let request = self.request()?;
+        let (request, tagger) = (self.request()?, self.tagger.choice()?);
         let mut store = database::open(app, Missing::Create).await?;
         let name = match &app.global.corpus {
             Some(name) => name.clone(),
@@ -72,6 +95,7 @@ impl IngestArgs {
         let corpus = store
             .create_corpus(&name, &Preset::default().as_choices())
             .await?;
+        tagging::select(&mut store, &corpus, tagger).await?;
         let report = ingest(&mut store, &corpus, &request, &app.terminal).await?;
         let status = tell(app, &name, &report);
         if report.files > 0 {
@@ -95,9 +119,17 @@ pub(super) fn tell(app: &App, corpus: &str, report: &Report) -> Status {
     let copies = if report.files > 0 { report.copies } else { 0 };
     for (number, noun, fate) in [
         (copies, "duplicate", "not counted"),
+        (report.textless, "record", "without text"),
+        (report.deletions, "record", "marked as deleted"),
+        (report.withheld, "removed document", "kept out"),
         (report.unchanged, "file", "unchanged"),
         (report.pruned, "vanished file", "dropped"),
-        (report.passed_over, "hidden or special file", "passed over"),
+        (
+            report.passed_over,
+            "file",
+            "passed over (hidden, or not documents)",
+        ),
+        (report.elsewhere, "source", "left to other machines"),
         (report.skipped, "path", "skipped"),
     ] {
         if number > 0 {

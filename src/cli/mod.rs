@@ -1,24 +1,32 @@
 //! The command line: arguments in, listings out. No SQL and no arithmetic.
 
+mod access;
+mod backup;
 mod commands;
+mod corpora;
 mod database;
+mod documents;
 mod evaluate;
 mod explain;
 mod files;
 mod ingest;
 mod output;
 mod refresh;
+mod schedule;
 mod settings;
+mod sources;
+mod status;
+mod tag;
 mod terminal;
 mod terms;
 mod thesaurus;
 mod verdict;
+mod versions;
 
 use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
 
 use crate::jobs::{Usage, lookup};
 use crate::store::{Corpus, Listing, Store};
@@ -82,7 +90,7 @@ impl App {
 
 /// Runs the `termbase` command with this process's arguments.
 pub fn main() -> ExitCode {
-    let Cli { global, command } = Cli::parse();
+    let Cli { global, command } = Cli::read();
     let app = App {
         terminal: Terminal::new(global.quiet),
         global,

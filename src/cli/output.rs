@@ -8,8 +8,9 @@ use serde_json::Value;
 use super::terminal::printable;
 use crate::store::Listing;
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub(super) enum Output {
+    #[default]
     Table,
     Tsv,
     Csv,

@@ -7,12 +7,14 @@ use serde_json::json;
 use super::database::{self, Missing};
 use super::ingest::{IngestArgs, tell};
 use super::settings::SettingsArgs;
+use super::tag::TaggerArg;
 use super::terms::{self, Limit};
 use super::{App, Status};
 use crate::extract::{Choices, Preset, Settings};
-use crate::jobs::ingest::{Report, ingest};
-use crate::jobs::refresh::{self, Outcome, Ranked};
-use crate::jobs::{Progress, Usage, count, lookup};
+use crate::jobs::ingest::ingest;
+use crate::jobs::ranking::{Ranked, Summary};
+use crate::jobs::refresh::{self, Outcome, Plan};
+use crate::jobs::{Progress, Usage, count, lookup, tagging};
 use crate::store::{Corpus, Listing, Store, TermQuery};
 
 #[derive(Args)]
@@ -31,8 +33,13 @@ pub(super) struct RefreshArgs {
     #[arg(long)]
     force: bool,
     /// Rank the documents already loaded and print the best terms, but keep nothing
-    #[arg(long, conflicts_with = "force")]
+    #[arg(long, conflicts_with_all = ["force", "tagger"])]
     dry_run: bool,
+    /// Tag again, from the stored text, the documents that another tagger tagged
+    #[arg(long, conflicts_with = "dry_run")]
+    retag: bool,
+    #[command(flatten)]
+    tagger: TaggerArg,
     #[command(flatten)]
     limit: Limit,
     #[command(flatten)]
@@ -47,6 +54,7 @@ impl RunArgs {
             .corpus
             .clone()
             .map_or_else(|| request.corpus_name(), Ok)?;
+        let tagger = self.ingest.tagger.choice()?;
         let mut store = database::open(app, Missing::Create).await?;
         // Wrong settings are found out before anything is created or loaded.
         match store
@@ -61,9 +69,15 @@ impl RunArgs {
         let corpus = store
             .create_corpus(&name, &Preset::default().as_choices())
             .await?;
+        tagging::select(&mut store, &corpus, tagger).await?;
         let report = ingest(&mut store, &corpus, &request, &app.terminal).await?;
         let loaded = tell(app, &name, &report);
-        let refreshed = refresh_one(app, &mut store, &corpus, &choices, false, &report).await?;
+        let plan = Plan {
+            choices,
+            just_read: report,
+            ..Plan::default()
+        };
+        let refreshed = refresh_one(app, &mut store, &corpus, &plan).await?;
         if let Some(version) = store.version(&corpus, None).await? {
             let query = TermQuery::default();
             terms::print(app, &mut store, &corpus, &version, query, &self.limit).await?;
@@ -78,17 +92,25 @@ impl RefreshArgs {
         if self.dry_run {
             return self.try_settings(app, &choices).await;
         }
-        let nothing = Report::default();
-        if app.global.corpus.is_some() || !choices.is_empty() {
+        let tagger = self.tagger.choice()?;
+        let is_for_one = app.global.corpus.is_some() || !choices.is_empty() || tagger.is_some();
+        let plan = Plan {
+            choices,
+            force: self.force,
+            retag: self.retag,
+            ..Plan::default()
+        };
+        if is_for_one {
             let (mut store, corpus) = app.corpus().await?;
-            return refresh_one(app, &mut store, &corpus, &choices, self.force, &nothing).await;
+            tagging::select(&mut store, &corpus, tagger).await?;
+            return refresh_one(app, &mut store, &corpus, &plan).await;
         }
         let mut worst = Status::Done;
         for corpus in lookup::corpora(&mut app.store().await?).await? {
             // Each has a connection of its own, since a failure may have taken the last one with it.
             let done = async {
                 let mut store = app.store().await?;
-                refresh_one(app, &mut store, &corpus, &choices, self.force, &nothing).await
+                refresh_one(app, &mut store, &corpus, &plan).await
             };
             let done = done.await.with_context(|| corpus.name.clone());
             worst = worst.max(done.unwrap_or_else(|error| app.fail(&error)));
@@ -140,18 +162,9 @@ impl RefreshArgs {
     }
 }
 
-async fn refresh_one(
-    app: &App,
-    store: &mut Store,
-    corpus: &Corpus,
-    choices: &Choices,
-    force: bool,
-    just_read: &Report,
-) -> Result<Status> {
-    let terminal = &app.terminal;
-    let (report, outcome) =
-        refresh::refresh(store, corpus, choices, force, just_read, terminal).await?;
-    let name = &corpus.name;
+async fn refresh_one(app: &App, store: &mut Store, corpus: &Corpus, plan: &Plan) -> Result<Status> {
+    let (terminal, name) = (&app.terminal, &corpus.name);
+    let (report, outcome) = refresh::refresh(store, corpus, plan, terminal).await?;
     let status = tell(app, name, &report);
     match outcome {
         Outcome::Busy => terminal.note(&format!("{}.", refresh::busy(corpus))),
@@ -160,35 +173,45 @@ async fn refresh_one(
                 "{name}: nothing changed; version {version} stands."
             ));
         }
-        Outcome::Published(summary) => {
-            terminal.note(&format!(
-                "{name}: published version {} with {}, from {}.",
-                summary.version,
-                count(summary.terms, "term"),
-                count(summary.documents, "document")
+        Outcome::Unreachable(version) => {
+            terminal.error(&format!(
+                "{name}: a source cannot be read, so version {version} may be out of date; mount \
+                 it, or use `termbase sources move` or `termbase sources remove`"
             ));
-            for used in summary.thesauri.iter().filter(|_| summary.terms > 0) {
-                let share = |terms: usize| 100.0 * terms as f64 / summary.terms as f64;
-                terminal.note(&format!(
-                    "{name}: the thesaurus \"{}\" has {:.1}% of the terms, and covers {:.1}% with their heads.",
-                    used.name,
-                    share(used.exact),
-                    share(used.matched)
-                ));
-            }
-            if summary.documents == 0 {
-                terminal.warn(&format!(
-                    "\"{name}\" has no documents; add some with `termbase ingest`"
-                ));
-            } else if summary.candidates == 0 && summary.min_frequency > 1 {
-                terminal.warn(&format!(
-                    "no string passes the filter {}; in a small corpus, try --min-frequency 1",
-                    count(summary.min_frequency, "time")
-                ));
-            } else if summary.terms == 0 {
-                terminal.warn("there are no terms; check --filter, --stop-list and --threshold");
-            }
+            return Ok(Status::Failed);
         }
+        Outcome::Published(summary) => tell_published(app, name, &summary),
     }
     Ok(status)
+}
+
+fn tell_published(app: &App, name: &str, summary: &Summary) {
+    let terminal = &app.terminal;
+    terminal.note(&format!(
+        "{name}: published version {} with {}, from {}.",
+        summary.version,
+        count(summary.terms, "term"),
+        count(summary.documents, "document")
+    ));
+    for used in summary.thesauri.iter().filter(|_| summary.terms > 0) {
+        let share = |terms: usize| 100.0 * terms as f64 / summary.terms as f64;
+        terminal.note(&format!(
+            "{name}: the thesaurus \"{}\" has {:.1}% of the terms, and covers {:.1}% with their heads.",
+            used.name,
+            share(used.exact),
+            share(used.matched)
+        ));
+    }
+    if summary.documents == 0 {
+        terminal.warn(&format!(
+            "\"{name}\" has no documents; add some with `termbase ingest`"
+        ));
+    } else if summary.candidates == 0 && summary.min_frequency > 1 {
+        terminal.warn(&format!(
+            "no string passes the filter {}; in a small corpus, try --min-frequency 1",
+            count(summary.min_frequency, "time")
+        ));
+    } else if summary.terms == 0 {
+        terminal.warn("there are no terms; check --filter, --stop-list and --threshold");
+    }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use clap::builder::BoolishValueParser;
 use clap::{Args, Subcommand};
 use serde::Serialize;
 use serde_json::Value;
@@ -12,11 +13,12 @@ use super::files::read_list;
 use super::output::Output;
 use super::{App, Status};
 use crate::extract::{Choices, Filter, Preset, Settings, parse_stop_list};
+use crate::jobs::retention::Retention;
 use crate::jobs::{Usage, count, lookup, refresh};
 use crate::store::Listing;
 use crate::text::normalise_word;
 
-/// The fields are named as those of [`Settings`] are.
+/// The fields are named as those of [`Settings`] and [`Retention`] are.
 #[derive(Args, Serialize)]
 #[command(
     next_help_heading = "Settings (they stay with the corpus)",
@@ -54,6 +56,15 @@ pub(super) struct SettingsArgs {
     /// A context term has fewer words than this between it and the term [paper: 5]
     #[arg(long, value_name = "N")]
     term_window: Option<u32>,
+    /// The latest versions that keep their scores [default: 30]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    keep_versions: Option<u32>,
+    /// The latest versions that also keep their candidates, nesting and contexts [default: 3]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    keep_detail: Option<u32>,
+    /// Whether each month's last version keeps its scores for good [default: yes]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    keep_monthly: Option<bool>,
     /// The share of the C-value list that are seed terms [paper: 0.05]
     #[arg(long, value_name = "X", value_parser = finite, hide_short_help = true)]
     seed_share: Option<f64>,
@@ -112,14 +123,8 @@ impl SettingsArgs {
     }
 }
 
-#[derive(Args)]
-pub(super) struct SettingsCommandArgs {
-    #[command(subcommand)]
-    change: Option<Change>,
-}
-
 #[derive(Subcommand)]
-enum Change {
+pub(super) enum Change {
     /// Change settings; the next refresh uses them
     Set(Box<SettingsArgs>),
     /// Let settings follow the preset again
@@ -129,48 +134,41 @@ enum Change {
     },
 }
 
-impl SettingsCommandArgs {
-    pub(super) async fn run(self, app: &App) -> Result<Status> {
-        let (mut store, corpus) = app.corpus().await?;
-        match self.change {
-            Some(Change::Set(args)) => {
-                let choices = args.choices()?;
-                if choices.is_empty() {
-                    bail!(Usage(
-                        "give a setting to change, such as --min-frequency 2".into()
-                    ));
-                }
-                refresh::settings(&mut store, &corpus, &choices).await?;
-                store.change_choices(&corpus, &choices, &[]).await?;
+pub(super) async fn run(app: &App, change: Option<Change>) -> Result<Status> {
+    let (mut store, corpus) = app.corpus().await?;
+    match change {
+        Some(Change::Set(args)) => {
+            let choices = args.choices()?;
+            if choices.is_empty() {
+                bail!(Usage(
+                    "give a setting to change, such as --min-frequency 2".into()
+                ));
             }
-            Some(Change::Reset { names }) => {
-                let mut choices = store.choices(&corpus).await?;
-                let (set, unset) = reset(&mut choices, &names)?;
-                Settings::resolve(&choices).map_err(|error| Usage(error.to_string()))?;
-                store.change_choices(&corpus, &set, &unset).await?;
-            }
-            None => {}
+            refresh::settings(&mut store, &corpus, &choices).await?;
+            store.change_choices(&corpus, &choices, &[]).await?;
         }
-        let choices = store.choices(&corpus).await?;
-        let listing = listing(&choices, app.global.output)?;
-        app.print(&listing, &["setting", "value", "from"])
+        Some(Change::Reset { names }) => {
+            let mut choices = store.choices(&corpus).await?;
+            let (set, unset) = reset(&mut choices, &names)?;
+            Settings::resolve(&choices).map_err(|error| Usage(error.to_string()))?;
+            store.change_choices(&corpus, &set, &unset).await?;
+        }
+        None => {}
     }
+    let choices = store.choices(&corpus).await?;
+    let listing = listing(&choices, app.global.output)?;
+    app.print(&listing, &["setting", "value", "from"])
 }
 
 /// Takes `names` out of `choices`, and returns what to set and what to unset in the database.
-fn reset(choices: &mut Choices, names: &[String]) -> Result<(Choices, Vec<String>), Usage> {
-    let known: Vec<String> = Preset::default()
-        .settings()
-        .by_name()
-        .keys()
-        .cloned()
-        .collect();
+fn reset(choices: &mut Choices, names: &[String]) -> Result<(Choices, Vec<String>)> {
+    let known: Vec<String> = in_force(choices)?.keys().cloned().collect();
     let mut unset = Vec::new();
     for typed in names {
         let name = typed.to_lowercase().replace('-', "_");
         if !known.contains(&name) {
             let suggestion = lookup::suggestion(&name, &known);
-            return Err(Usage(format!(
+            bail!(Usage(format!(
                 "there is no setting \"{typed}\"{suggestion}"
             )));
         }
@@ -183,6 +181,14 @@ fn reset(choices: &mut Choices, names: &[String]) -> Result<(Choices, Vec<String
         false => Preset::default().as_choices(),
     };
     Ok((set, unset))
+}
+
+fn in_force(choices: &Choices) -> Result<Choices> {
+    let mut all = Settings::resolve(choices)?.by_name();
+    all.extend(serde_json::from_value::<Choices>(serde_json::to_value(
+        Retention::of(choices)?,
+    )?)?);
+    Ok(all)
 }
 
 fn listing(choices: &Choices, output: Output) -> Result<Listing> {
@@ -207,6 +213,6 @@ fn listing(choices: &Choices, output: Output) -> Result<Listing> {
         };
         vec![name.into(), value, from.into()]
     };
-    let rows = Settings::resolve(choices)?.by_name().into_iter().map(row);
+    let rows = in_force(choices)?.into_iter().map(row);
     Ok(Listing::new(&["setting", "value", "from"], rows))
 }

@@ -1,6 +1,7 @@
 //! The `terms` command.
 
 use anyhow::Result;
+use chrono::{DateTime, Local, NaiveDate, Utc};
 use clap::Args;
 
 use super::settings::finite;
@@ -13,10 +14,10 @@ const DEFAULT_ROWS: u32 = 20;
 
 #[derive(Args)]
 pub(super) struct Limit {
-    /// The number of terms to print [default: 20]
+    /// The number of rows to print [default: 20]
     #[arg(long, value_name = "N")]
     limit: Option<u32>,
-    /// Print every term
+    /// Print every row
     #[arg(long, conflicts_with = "limit")]
     all: bool,
 }
@@ -24,6 +25,10 @@ pub(super) struct Limit {
 impl Limit {
     pub(super) fn rows(&self) -> Option<usize> {
         (!self.all).then_some(self.limit.unwrap_or(DEFAULT_ROWS) as usize)
+    }
+
+    pub(super) fn for_sql(&self) -> Option<i64> {
+        self.rows().map(|rows| rows as i64)
     }
 }
 
@@ -66,11 +71,28 @@ pub(super) struct TermsArgs {
     /// Only terms that hold this text, in any letter case
     #[arg(long = "match", value_name = "TEXT")]
     containing: Option<String>,
+    /// Only terms first found on this day (YYYY-MM-DD, local time) or later
+    #[arg(long, value_name = "DATE", value_parser = start_of_day)]
+    new_since: Option<DateTime<Utc>>,
     /// Only terms that no thesaurus has as a whole
     #[arg(long)]
     not_in_thesaurus: bool,
     #[command(flatten)]
     limit: Limit,
+}
+
+fn start_of_day(typed: &str) -> Result<DateTime<Utc>, &'static str> {
+    let day = typed.trim().parse::<NaiveDate>().ok();
+    // Where the clocks go forward at midnight, the day begins later.
+    let at = |hour| {
+        day?.and_hms_opt(hour, 0, 0)?
+            .and_local_timezone(Local)
+            .earliest()
+    };
+    (0..24)
+        .find_map(at)
+        .map(Into::into)
+        .ok_or("give a date as YYYY-MM-DD")
 }
 
 impl TermsArgs {
@@ -91,6 +113,7 @@ impl TermsArgs {
             verdicts: self.verdict,
             containing: self.containing.as_deref().map(normalise_term),
             not_in_thesaurus: self.not_in_thesaurus,
+            new_since: self.new_since,
             limit: None,
         };
         print(app, &mut store, &corpus, &version, query, &self.limit).await
@@ -106,7 +129,7 @@ pub(super) async fn print(
     limit: &Limit,
 ) -> Result<Status> {
     // One row more tells whether the list goes on.
-    query.limit = limit.rows().map(|rows| rows as i64 + 1);
+    query.limit = limit.for_sql().map(|rows| rows + 1);
     let mut listing = store.list_terms(corpus, version, &query).await?;
     let rows = limit.rows().unwrap_or(usize::MAX);
     let cut_unasked = listing.rows.len() > rows && limit.limit.is_none();

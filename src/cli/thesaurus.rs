@@ -125,7 +125,6 @@ fn tell_losses(app: &App, path: &Path, loaded: &Loaded) -> Status {
         terminal.warn(&format!(
             "{path}: dropped the last link of a cycle: {cycle}"
         ));
-        status = Status::Partial;
     }
     status
 }

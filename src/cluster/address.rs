@@ -29,11 +29,10 @@ pub(crate) struct Address {
 }
 
 impl Address {
-    pub(super) fn at(socket_dir: PathBuf) -> Self {
+    pub(super) fn at(socket_dir: PathBuf, port: u16) -> Self {
         Self {
             socket_dir,
-            // It only names the socket file, so it cannot clash with another server's.
-            port: 5432,
+            port,
             user: NAME.to_owned(),
             database: NAME.to_owned(),
         }

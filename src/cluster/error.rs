@@ -8,6 +8,12 @@ pub(crate) enum Error {
     #[error("this user has no data directory; set TERMBASE_HOME to a folder for the database")]
     NoHome,
 
+    #[error("cannot listen on {address}: {cause}; give another address or port")]
+    Listen {
+        address: std::net::SocketAddr,
+        cause: String,
+    },
+
     #[error(
         "cannot use {path}: {cause}; correct that, or set TERMBASE_HOME to another folder, \
          or DATABASE_URL to a server"

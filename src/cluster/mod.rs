@@ -12,7 +12,7 @@
 //! file, say whether a server is alive: a pid may since have gone to another process.
 //!
 //! The server trusts whoever reaches its socket, so the mode of the socket's folder is the
-//! access control.
+//! access control. Over TCP, which is off until [`Cluster::listen`], it asks for passwords.
 
 mod account;
 mod address;
@@ -23,6 +23,7 @@ mod files;
 #[cfg(feature = "installer")]
 mod install;
 mod log;
+mod network;
 mod pid_file;
 mod server;
 mod socket;
@@ -35,6 +36,7 @@ use account::Account;
 pub(crate) use address::Address;
 use error::At;
 pub(crate) use error::Error;
+pub(crate) use network::Certificate;
 use pid_file::PidFile;
 use socket::Answer;
 
@@ -76,7 +78,7 @@ impl Cluster {
         let _turn = files::wait_for_lock(&self.start_lock(), say)?;
         let account = Account::for_folder(&self.folder())?;
         account.claim(&self.folder())?;
-        let address = Address::at(socket::folder(self, account)?);
+        let address = Address::at(socket::folder(self, account)?, self.port());
         account.claim(&address.socket_dir)?;
         server::start(self, account, &address, say)?;
         Ok(address)
@@ -97,7 +99,7 @@ impl Cluster {
     /// The fast path, which takes no lock. Anything amiss is left for the slow path to report.
     fn running(&self) -> Option<Address> {
         let account = Account::for_folder(&self.folder()).ok()?;
-        let address = Address::at(socket::folder(self, account).ok()?);
+        let address = Address::at(socket::folder(self, account).ok()?, self.port());
         let ready = account.alone_enters(&self.folder())
             && account.alone_enters(&address.socket_dir)
             && (self.looks_ready(&address) || socket::knock(&address) == Answer::Ready);

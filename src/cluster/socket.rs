@@ -46,7 +46,7 @@ pub(super) fn folder(cluster: &Cluster, account: Account) -> Result<PathBuf, Err
 /// libpq splits a host at commas, even escaped ones, sqlx needs UTF-8, and the server writes the
 /// path as a line of its pid file.
 fn clients_can_name(folder: &Path) -> bool {
-    let socket = Address::at(folder.to_owned()).socket();
+    let socket = Address::at(folder.to_owned(), u16::MAX).socket();
     socket
         .to_str()
         .is_some_and(|path| path.len() <= LONGEST_PATH && !path.contains([',', '\n']))

@@ -26,6 +26,10 @@ pub(crate) fn load(path: &Path) -> Result<Vec<u8>, Error> {
     read_within(file, size as usize, MAX_FILE_BYTES, Error::Io)
 }
 
+pub(crate) fn load_standard_input() -> Result<Vec<u8>, Error> {
+    read_within(io::stdin().lock(), 0, MAX_FILE_BYTES, Error::Io)
+}
+
 /// Undoes gzip, which is recognised by content.
 pub(crate) fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
     let bytes = if bytes.starts_with(GZIP_MAGIC) {

@@ -14,7 +14,7 @@ pub(crate) mod table;
 
 pub(crate) use self::encoding::{Encoding, decode};
 pub(crate) use self::error::{Error, excerpt, printable};
-pub(crate) use self::file::{load, unpack};
+pub(crate) use self::file::{load, load_standard_input, unpack};
 pub(crate) use self::stream::Lines;
 
 /// The lines of decoded text, with the numbers that an editor shows.

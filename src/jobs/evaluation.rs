@@ -12,6 +12,7 @@ pub(crate) async fn evaluate(
     version: &Version,
     gold: Option<Truth>,
 ) -> Result<Evaluation> {
+    super::lookup::need_detail(version)?;
     let candidates = store.candidates_to_evaluate(version).await?;
     let truth = match gold {
         Some(gold) => gold,

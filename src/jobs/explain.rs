@@ -48,6 +48,7 @@ pub(crate) async fn explain(
     examples: i32,
     progress: &dyn Progress,
 ) -> Result<Explanation> {
+    lookup::need_detail(version)?;
     let term = normalise_term(typed);
     let (verdict, reviewer_verdicts) = store.verdicts_on(corpus, &term).await?;
     let known = Explanation {

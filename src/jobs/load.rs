@@ -7,31 +7,34 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use foldhash::{HashMap, HashSet};
 use futures_util::{StreamExt, stream};
 use rayon::prelude::*;
 
 use super::Progress;
+use super::identify::identify;
 use super::ingest::Report;
-use crate::read::{self, Document};
-use crate::store::{Corpus, FileState, NewDocument, Store, id_from};
+use crate::read::{self, Contents};
+use crate::store::{Corpus, FileReading, FileState, SourceOptions, Store, id_from};
+use crate::text::Tagger;
 
 /// A batch is one transaction, and up to three are in memory.
-const BATCH_BYTES: u64 = 8 << 20;
+const BATCH_BYTES_PER_THREAD: u64 = 4 << 20;
 const BATCH_FILES: usize = 2000;
 
 /// A file this new could change again within the same tick of its file system's clock.
 const SETTLING_TIME: Duration = Duration::from_secs(2);
 
-/// A source's reading options, with a hash of them.
+/// How a source's files are read.
 pub(super) struct Reader {
     options: read::Options,
     digest: blake3::Hash,
+    tagger: Tagger,
+    prune: bool,
 }
 
 /// A file that has to be opened.
 pub(super) struct Task {
-    pub path: PathBuf,
+    pub input: Input,
     pub size: u64,
     pub reader: Arc<Reader>,
     /// Its present name and stamp, with the digest and problem that it had last time.
@@ -40,19 +43,53 @@ pub(super) struct Task {
     pub asked_for: bool,
 }
 
+pub(super) enum Input {
+    File(PathBuf),
+    Piped(Arc<Vec<u8>>),
+}
+
 struct Reading {
-    state: FileState,
-    /// `None` when the file is unchanged or unreadable.
-    documents: Option<Vec<NewDocument>>,
-    untagged: u64,
+    file: FileReading,
+    /// What the reader had to say besides the documents.
+    remarks: Contents,
     is_news: bool,
 }
 
+impl Reading {
+    fn add_to(&self, report: &mut Report, progress: &dyn Progress) {
+        let state = &self.file.state;
+        match (&state.problem, &self.file.records) {
+            (Some(problem), _) if self.is_news => report.skip(&state.path, problem, progress),
+            (Some(_), _) => {}
+            (None, None) => report.unchanged += 1,
+            (None, Some(records)) => {
+                report.files += 1;
+                for record in records {
+                    match &record.document {
+                        Some(document) => {
+                            report.documents += 1;
+                            report.tokens += document.tokens;
+                        }
+                        None => report.deletions += 1,
+                    }
+                }
+                report.untagged += self.remarks.untagged;
+                report.textless += self.remarks.textless as usize;
+                for warning in &self.remarks.warnings {
+                    progress.warn(&format!("{}: {warning}", state.path));
+                }
+            }
+        }
+    }
+}
+
 impl Reader {
-    pub(super) fn new(options: &read::Options) -> Result<Arc<Self>> {
+    pub(super) fn new(options: &SourceOptions, tagger: &Tagger) -> Result<Arc<Self>> {
         Ok(Arc::new(Self {
-            options: options.clone(),
-            digest: blake3::hash(&serde_json::to_vec(options)?),
+            options: options.reading.clone(),
+            tagger: tagger.clone(),
+            prune: options.prune,
+            digest: blake3::hash(&serde_json::to_vec(&options.reading)?),
         }))
     }
 
@@ -100,24 +137,10 @@ pub(super) async fn load(
         .buffered(2);
     while let Some(batch) = batches.next().await {
         let (readings, size) = batch?;
-        let files: Vec<_> = (readings.iter())
-            .map(|reading| (&reading.state, reading.documents.as_deref()))
-            .collect();
-        store.save_readings(corpus, &files).await?;
+        let files: Vec<_> = readings.iter().map(|reading| &reading.file).collect();
+        report.withheld += store.save_readings(corpus, &files).await?;
         for reading in &readings {
-            match (&reading.state.problem, &reading.documents) {
-                (Some(problem), _) if reading.is_news => {
-                    report.skip(&reading.state.path, problem, progress);
-                }
-                (_, Some(documents)) => {
-                    report.files += 1;
-                    report.documents += documents.len();
-                    report.tokens += documents.iter().map(|new| new.document.tokens).sum::<u64>();
-                    report.untagged += reading.untagged;
-                }
-                (Some(_), None) => {}
-                (None, None) => report.unchanged += 1,
-            }
+            reading.add_to(report, progress);
         }
         progress.advance(size);
     }
@@ -126,11 +149,12 @@ pub(super) async fn load(
 
 fn batches(tasks: Vec<Task>) -> Vec<Vec<Task>> {
     let mut batches: Vec<Vec<Task>> = Vec::new();
+    let full = BATCH_BYTES_PER_THREAD * rayon::current_num_threads() as u64;
     let mut bytes = 0;
     for task in tasks {
         let size = task.size;
         match batches.last_mut() {
-            Some(batch) if bytes < BATCH_BYTES && batch.len() < BATCH_FILES => batch.push(task),
+            Some(batch) if bytes < full && batch.len() < BATCH_FILES => batch.push(task),
             _ => {
                 batches.push(vec![task]);
                 bytes = 0;
@@ -142,17 +166,21 @@ fn batches(tasks: Vec<Task>) -> Vec<Vec<Task>> {
 }
 
 fn read_file(task: Task) -> Reading {
-    let mut state = task.state;
+    let (mut state, reader) = (task.state, task.reader);
     let before = (state.digest.take(), state.problem.take());
-    let contents = read::load(&task.path).and_then(|bytes| {
-        let digest = blake3::keyed_hash(task.reader.digest.as_bytes(), &bytes);
+    let (bytes, name) = match &task.input {
+        Input::File(path) => (read::load(path).map(Arc::new), path.file_name()),
+        Input::Piped(bytes) => (Ok(bytes.clone()), None),
+    };
+    let contents = bytes.and_then(|bytes| {
+        let digest = blake3::keyed_hash(reader.digest.as_bytes(), &bytes);
         state.digest = Some(digest.as_bytes().into());
         let unchanged = before.0 == state.digest && before.1.is_none();
-        (!unchanged)
-            .then(|| read::read(&bytes, &task.reader.options))
-            .transpose()
+        let name = name.map(|name| name.to_string_lossy());
+        let read = || read::read(&bytes, name.as_deref(), &reader.options, &reader.tagger);
+        (!unchanged).then(read).transpose()
     });
-    let contents = contents.unwrap_or_else(|error| {
+    let mut contents = contents.unwrap_or_else(|error| {
         state.problem = Some(error.to_string().replace('\0', ""));
         None
     });
@@ -160,50 +188,16 @@ fn read_file(task: Task) -> Reading {
         // What kept it from being opened may pass without its changing.
         state.stamp = None;
     }
+    let documents = contents
+        .as_mut()
+        .map(|read| std::mem::take(&mut read.documents));
     Reading {
         is_news: task.asked_for || (&before.0, &before.1) != (&state.digest, &state.problem),
-        untagged: contents.as_ref().map_or(0, |contents| contents.untagged),
-        documents: contents.map(|contents| identify(contents.documents, &state.name)),
-        state,
+        remarks: contents.unwrap_or_default(),
+        file: FileReading {
+            records: documents.map(|all| identify(all, &state.name, &reader.tagger)),
+            prune: reader.prune,
+            state,
+        },
     }
-}
-
-/// Gives a file's documents their keys and digests.
-fn identify(documents: Vec<Document>, file_name: &str) -> Vec<NewDocument> {
-    let several = documents.len() > 1;
-    let mut keys = HashSet::default();
-    let mut repeats: HashMap<blake3::Hash, u64> = HashMap::default();
-    let identified = documents.into_iter().zip(1..).map(|(document, number)| {
-        let mut key = match &document.local_name {
-            Some(name) => format!("{file_name}#{name}"),
-            None if several => format!("{file_name}#{number}"),
-            None => file_name.to_owned(),
-        };
-        while !keys.insert(key.clone()) {
-            key = format!("{key}~{number}");
-        }
-        // Copies in different files are one document. Equal documents within a file are several,
-        // as two reports with the same wording are.
-        let content = content_digest(&document);
-        let repeat = repeats.entry(content).or_default();
-        *repeat += 1;
-        let digest = blake3::keyed_hash(content.as_bytes(), &repeat.to_le_bytes());
-        NewDocument {
-            digest: digest.into(),
-            key,
-            document,
-        }
-    });
-    identified.collect()
-}
-
-fn content_digest(document: &Document) -> blake3::Hash {
-    let title = document.title.as_deref().unwrap_or_default().as_bytes();
-    let passages = (document.passages.iter()).flat_map(|p| [p.text.as_bytes(), &p.tokens]);
-    let mut hasher = blake3::Hasher::new();
-    for part in [title].into_iter().chain(passages) {
-        hasher.update(&(part.len() as u64).to_le_bytes());
-        hasher.update(part);
-    }
-    hasher.finalize()
 }

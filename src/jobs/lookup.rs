@@ -62,18 +62,11 @@ fn pick(versions: &[VersionName], wanted: &str) -> Result<Option<i32>> {
     };
     let day = |version: &VersionName| version.created_at.with_timezone(&Local).date_naive();
     if let Ok(number) = wanted.parse::<i64>() {
-        let numbers = versions.iter().map(|version| version.number);
-        let nearest = numbers.min_by_key(|&other| number.abs_diff(other.into()));
-        return match nearest {
-            Some(nearest) if i64::from(nearest) != number => {
-                bail!("there is no version {number}; the nearest is version {nearest}")
-            }
-            _ => Ok(nearest),
-        };
+        return kept(versions, number).map(Some);
     }
     if let Ok(date) = wanted.parse::<NaiveDate>() {
         return match versions.iter().rfind(|version| day(version) <= date) {
-            Some(version) => Ok(Some(version.number)),
+            Some(version) => kept(versions, version.number.into()).map(Some),
             None => bail!(
                 "there is no version as old as {date}; the first is version {}, of {}",
                 first.number,
@@ -91,6 +84,43 @@ fn pick(versions: &[VersionName], wanted: &str) -> Result<Option<i32>> {
         latest.number,
         suggestion(wanted, &labels)
     )
+}
+
+fn kept(versions: &[VersionName], number: i64) -> Result<i32> {
+    let state = match versions
+        .iter()
+        .find(|version| i64::from(version.number) == number)
+    {
+        Some(version) if version.has_scores => return Ok(version.number),
+        Some(_) => format!("version {number} has expired"),
+        None => format!("there is no version {number}"),
+    };
+    let kept = versions
+        .iter()
+        .filter(|version| version.has_scores)
+        .map(|version| version.number);
+    let before = kept.clone().rfind(|&other| i64::from(other) < number);
+    let after = kept.clone().find(|&other| i64::from(other) > number);
+    match (before, after) {
+        (Some(before), Some(after)) => {
+            bail!("{state}; the nearest are versions {before} and {after}")
+        }
+        _ => bail!(
+            "{state}; the nearest is version {}",
+            before.or(after).unwrap_or_default()
+        ),
+    }
+}
+
+pub(super) fn need_detail(version: &Version) -> Result<()> {
+    if !version.has_detail {
+        bail!(
+            "version {0} has kept only its scores, which `termbase terms --version {0}` lists; \
+             a label or --keep-detail keeps the rest of future versions",
+            version.number
+        );
+    }
+    Ok(())
 }
 
 /// The error for strings that are no terms of this corpus.

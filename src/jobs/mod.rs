@@ -1,14 +1,25 @@
 //! What the product does: each job is a short sequence of reading, extracting and storing.
 
+mod copies;
 pub(crate) mod evaluation;
 pub(crate) mod explain;
+mod identify;
 pub(crate) mod ingest;
 mod load;
 pub(crate) mod lookup;
 mod passages;
+pub(crate) mod ranking;
 pub(crate) mod refresh;
+pub(crate) mod relocation;
+pub(crate) mod removal;
+pub(crate) mod retention;
 pub(crate) mod review;
+mod scan;
+pub(crate) mod status;
+pub(crate) mod tagging;
 pub(crate) mod thesauri;
+pub(crate) mod timetable;
+pub(crate) mod versions;
 mod walk;
 
 use std::path::Path;

@@ -1,36 +1,32 @@
-//! Publishes a new version when the documents, the settings, the thesauri or the steering
-//! verdicts have changed.
+//! The whole cron job: read the sources again, publish a version if that or anything else has
+//! changed the ranking, expire old versions, and log how it went.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::ingest::{self, Report};
-use super::{Progress, Usage, passages, thesauri};
-use crate::extract::{
-    self, Candidates, Choices, Indexer, Judgements, Ranking, Settings, steering_verdicts,
-};
-use crate::store::{Corpus, Counted, NewVersion, Store, ThesaurusUse, Version};
+use super::ranking::{self, Ranked, Summary};
+use super::scan::machine;
+use super::{Progress, Usage, count, retention, tagging};
+use crate::extract::{Choices, Settings};
+use crate::store::{Corpus, RunCounts, RunOutcome, Store};
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    /// Settings that the corpus adopts if the refresh succeeds.
+    pub choices: Choices,
+    pub force: bool,
+    pub retag: bool,
+    /// What an ingest has just read, and the refresh need not.
+    pub just_read: Report,
+}
 
 pub(crate) enum Outcome {
     Published(Summary),
     Unchanged(i32),
+    /// Nothing is known to have changed, but a source could not be read.
+    Unreachable(i32),
     /// Another refresh of this corpus is running.
     Busy,
-}
-
-pub(crate) struct Summary {
-    pub version: i32,
-    pub documents: usize,
-    pub candidates: usize,
-    pub terms: usize,
-    pub min_frequency: u32,
-    pub thesauri: Vec<ThesaurusUse>,
-}
-
-/// A ranking, with what it took from the database besides the documents.
-pub(crate) struct Ranked {
-    pub ranking: Ranking,
-    pub judgements: Judgements,
-    pub thesauri: Vec<ThesaurusUse>,
 }
 
 /// The corpus's settings, were it to adopt `choices`.
@@ -44,47 +40,120 @@ pub(crate) async fn settings(
     Ok(Settings::resolve(&all).map_err(|error| Usage(error.to_string()))?)
 }
 
-/// Reads the sources again, except those that an ingest has `just_read`, and ranks if need be.
 pub(crate) async fn refresh(
     store: &mut Store,
     corpus: &Corpus,
-    choices: &Choices,
-    force: bool,
-    just_read: &Report,
+    plan: &Plan,
     progress: &dyn Progress,
 ) -> Result<(Report, Outcome)> {
-    let work = async |store: &mut Store| {
-        let settings = settings(store, corpus, choices).await?;
-        store.discard_unpublished(corpus).await?;
-        let report = ingest::reread(store, corpus, &just_read.walked, progress).await?;
-        let documents = store.counted_documents(corpus).await?;
-        let outcome = match store.version(corpus, None).await? {
-            Some(latest)
-                if !force && is_current(store, corpus, &latest, &documents, &settings).await? =>
-            {
-                if !choices.is_empty() {
-                    store.change_choices(corpus, choices, &[]).await?;
-                }
-                Outcome::Unchanged(latest.number)
-            }
-            _ => Outcome::Published(
-                publish(store, corpus, &documents, &settings, choices, progress).await?,
-            ),
-        };
-        // The version stands whatever happens now, and the next refresh sweeps again.
-        if let Err(error) = store.sweep_documents(corpus, &documents.ids).await {
-            progress.warn(&format!("replaced documents were not deleted: {error}"));
-        }
-        Ok((report, outcome))
+    // A mistyped flag is no failure of the corpus, so it is found out before a run is logged.
+    settings(store, corpus, &plan.choices).await?;
+    let logged = async |store: &mut Store| {
+        let run_id = store.begin_run(corpus, &machine()).await?;
+        let mut report = Report::default();
+        let outcome = attempt(store, corpus, plan, run_id, &mut report, progress).await;
+        // If the connection is gone, the run shows as interrupted, or as published if it got so far.
+        let _ = log(store, run_id, [&plan.just_read, &report], &outcome).await;
+        Ok((report, outcome?))
     };
-    match exclusively(store, corpus, work).await? {
-        Some(done) => Ok(done),
-        None if choices.is_empty() => Ok((Report::default(), Outcome::Busy)),
-        None => bail!(
+    if let Some(done) = try_exclusively(store, corpus, logged).await? {
+        return Ok(done);
+    }
+    store.log_busy(corpus, &machine()).await?;
+    if !plan.choices.is_empty() {
+        bail!(
             "{}, so the settings were not applied; try again later",
             busy(corpus)
-        ),
+        );
     }
+    Ok((Report::default(), Outcome::Busy))
+}
+
+async fn attempt(
+    store: &mut Store,
+    corpus: &Corpus,
+    plan: &Plan,
+    run_id: i64,
+    report: &mut Report,
+    progress: &dyn Progress,
+) -> Result<Outcome> {
+    let settings = settings(store, corpus, &plan.choices).await?;
+    store.discard_unpublished(corpus).await?;
+    *report = ingest::reread(store, corpus, &plan.just_read.walked, progress).await?;
+    if plan.retag {
+        tagging::retag(store, corpus, progress).await?;
+    }
+    let documents = store.counted_documents(corpus).await?;
+    let outcome = match store.version(corpus, None).await? {
+        Some(latest)
+            if !plan.force
+                && ranking::is_current(store, corpus, &latest, &documents, &settings).await? =>
+        {
+            if !report.unreachable.is_empty() {
+                return Ok(Outcome::Unreachable(latest.number));
+            }
+            store.change_choices(corpus, &plan.choices, &[]).await?;
+            Outcome::Unchanged(latest.number)
+        }
+        _ => {
+            if let mistagged @ 1.. = tagging::mistagged(store, corpus).await? {
+                progress.warn(&format!(
+                    "{}: another tagger tagged {}; `termbase refresh --retag` makes them alike",
+                    corpus.name,
+                    count(mistagged, "document")
+                ));
+            }
+            let published = ranking::publish(
+                store,
+                corpus,
+                &documents,
+                &settings,
+                &plan.choices,
+                run_id,
+                progress,
+            );
+            Outcome::Published(published.await?)
+        }
+    };
+    // The version stands whatever happens now, and the next refresh tidies up again.
+    let tidied = async {
+        store.sweep_documents(corpus, &documents.ids).await?;
+        retention::apply(store, corpus).await
+    };
+    if let Err(error) = tidied.await {
+        progress.warn(&format!(
+            "{}: old data was not deleted: {error}",
+            corpus.name
+        ));
+    }
+    Ok(outcome)
+}
+
+async fn log(
+    store: &mut Store,
+    run_id: i64,
+    reports: [&Report; 2],
+    outcome: &Result<Outcome>,
+) -> Result<()> {
+    let sum = |get: fn(&Report) -> usize| reports.into_iter().map(get).sum();
+    let counts = RunCounts {
+        files_read: sum(|report| report.files),
+        documents_loaded: sum(|report| report.documents),
+        files_dropped: sum(|report| report.pruned),
+        files_skipped: sum(|report| report.skipped),
+    };
+    let mut problems = reports.map(|report| report.unreachable.as_slice()).concat();
+    let (result, version) = match outcome {
+        Ok(Outcome::Published(summary)) => (RunOutcome::Published, Some(summary.version)),
+        Ok(Outcome::Unchanged(version)) => (RunOutcome::Unchanged, Some(*version)),
+        Ok(Outcome::Unreachable(_) | Outcome::Busy) => (RunOutcome::Failed, None),
+        Err(error) => {
+            problems.push(format!("{error:#}"));
+            (RunOutcome::Failed, None)
+        }
+    };
+    let problem = Some(problems.join("; ")).filter(|problem| !problem.is_empty());
+    Ok((store.finish_run(run_id, result, version, &counts, problem.as_deref())).await?)
 }
 
 /// Ranks the stored documents with `choices`, and keeps nothing.
@@ -97,20 +166,26 @@ pub(crate) async fn dry_run(
     let work = async |store: &mut Store| {
         let settings = settings(store, corpus, choices).await?;
         let documents = store.counted_documents(corpus).await?;
-        rank(store, corpus, &documents, &settings, progress).await
+        ranking::rank(store, corpus, &documents, &settings, progress).await
     };
-    match exclusively(store, corpus, work).await? {
-        Some(ranking) => Ok(ranking),
-        None => bail!("{}; try again later", busy(corpus)),
-    }
+    exclusively(store, corpus, work).await
 }
 
 pub(crate) fn busy(corpus: &Corpus) -> String {
     format!("\"{}\" is already being refreshed", corpus.name)
 }
 
-/// Does `work` under the corpus's refresh lock; `None` when another refresh has it.
-async fn exclusively<T>(
+/// Does `work` under the corpus's refresh lock, or fails if a refresh has it.
+pub(super) async fn exclusively<T>(
+    store: &mut Store,
+    corpus: &Corpus,
+    work: impl AsyncFnOnce(&mut Store) -> Result<T>,
+) -> Result<T> {
+    let done = try_exclusively(store, corpus, work).await?;
+    done.ok_or_else(|| anyhow!("{}; try again later", busy(corpus)))
+}
+
+async fn try_exclusively<T>(
     store: &mut Store,
     corpus: &Corpus,
     work: impl AsyncFnOnce(&mut Store) -> Result<T>,
@@ -122,121 +197,4 @@ async fn exclusively<T>(
     // If this fails, the connection is gone and has taken the lock with it.
     let _ = store.unlock_after_refresh(corpus.id).await;
     done.map(Some)
-}
-
-async fn is_current(
-    store: &mut Store,
-    corpus: &Corpus,
-    latest: &Version,
-    documents: &Counted,
-    settings: &Settings,
-) -> Result<bool> {
-    if latest.settings.0 != *settings || latest.documents_digest != documents_digest(documents) {
-        return Ok(false);
-    }
-    let used = latest
-        .thesauri
-        .iter()
-        .map(|used| (&used.name, &used.digest));
-    let attached = store.thesauri(corpus).await?;
-    if used.ne(attached.iter().map(|now| (&now.name, &now.digest))) {
-        return Ok(false);
-    }
-    let judged = store.judged_terms(corpus, latest).await?;
-    let judged = (judged.iter()).map(|j| {
-        (
-            j.term.as_str(),
-            j.accepted,
-            j.c_rank as u32,
-            j.nc_rank as u32,
-        )
-    });
-    let steering = steering_verdicts(judged, latest.terms as usize, settings);
-    Ok(latest.verdicts_digest == verdicts_digest(&steering))
-}
-
-async fn rank(
-    store: &mut Store,
-    corpus: &Corpus,
-    documents: &Counted,
-    settings: &Settings,
-    progress: &dyn Progress,
-) -> Result<Ranked> {
-    let judgements = store.judgements(corpus).await?;
-    let indexer = Indexer::new(settings.clone());
-    let indexer = passages::fold(
-        store,
-        corpus,
-        &documents.ids,
-        progress,
-        indexer,
-        Indexer::add,
-    );
-    let indexed = indexer.await?.finish();
-    progress.stage("Ranking", None);
-    let candidates = Candidates::count(indexed, settings);
-    let (mut used, thesauri) =
-        thesauri::fetch(store, corpus, &candidates.texts(), settings).await?;
-    let ranking = extract::rank(candidates, settings, &judgements, thesauri);
-    thesauri::count_coverage(&mut used, &ranking);
-    Ok(Ranked {
-        ranking,
-        judgements,
-        thesauri: used,
-    })
-}
-
-async fn publish(
-    store: &mut Store,
-    corpus: &Corpus,
-    documents: &Counted,
-    settings: &Settings,
-    choices: &Choices,
-    progress: &dyn Progress,
-) -> Result<Summary> {
-    let Ranked {
-        ranking,
-        judgements,
-        thesauri,
-    } = rank(store, corpus, documents, settings, progress).await?;
-    let judged = ranking.terms.iter().filter_map(|term| {
-        let text = ranking.candidates[term.candidate].text.as_str();
-        Some((text, *judgements.0.get(text)?, term.ranks.c, term.ranks.nc))
-    });
-    let steering = steering_verdicts(judged, ranking.terms.len(), settings);
-    progress.stage("Writing the version", None);
-    let new = NewVersion {
-        ranking: &ranking,
-        settings,
-        choices,
-        thesauri: &thesauri,
-        documents,
-        documents_digest: &documents_digest(documents),
-        verdicts_digest: &verdicts_digest(&steering),
-    };
-    Ok(Summary {
-        version: store.publish(corpus, &new).await?,
-        documents: documents.ids.len(),
-        candidates: ranking.candidates.len(),
-        terms: ranking.terms.len(),
-        min_frequency: settings.min_frequency,
-        thesauri,
-    })
-}
-
-fn documents_digest(documents: &Counted) -> [u8; 32] {
-    let bytes: Vec<u8> = documents
-        .ids
-        .iter()
-        .flat_map(|id| id.to_le_bytes())
-        .collect();
-    blake3::hash(&bytes).into()
-}
-
-fn verdicts_digest(steering: &[(&str, bool)]) -> [u8; 32] {
-    let mut hasher = blake3::Hasher::new();
-    for &(term, accepted) in steering {
-        hasher.update(term.as_bytes()).update(&[0, accepted.into()]);
-    }
-    hasher.finalize().into()
 }

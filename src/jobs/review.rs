@@ -33,7 +33,11 @@ pub(crate) async fn history(
 }
 
 /// The typed terms as they are stored, each once.
-async fn known_terms(store: &mut Store, corpus: &Corpus, typed: &[String]) -> Result<Vec<String>> {
+pub(super) async fn known_terms(
+    store: &mut Store,
+    corpus: &Corpus,
+    typed: &[String],
+) -> Result<Vec<String>> {
     let mut distinct = HashSet::default();
     let normalised = typed.iter().map(|term| normalise_term(term));
     let terms: Vec<String> = normalised

@@ -9,6 +9,7 @@ use globset::{Glob, GlobSet, GlobSetBuilder};
 use walkdir::WalkDir;
 
 use super::Usage;
+use crate::read;
 use crate::store::{Source, SourceOptions};
 
 pub(super) struct Found {
@@ -22,7 +23,7 @@ pub(super) struct Found {
 #[derive(Default)]
 pub(super) struct Walk {
     pub files: Vec<Found>,
-    /// Hidden files, links that lead nowhere or in a circle, and whatever is not a plain file.
+    /// Hidden files, images and the like, links that lead nowhere or in a circle, and whatever is not a plain file.
     pub passed_over: usize,
     /// Folders that could not be listed, with the reason.
     pub unlisted: Vec<(PathBuf, io::Error)>,
@@ -75,6 +76,9 @@ impl<'a> Scope<'a> {
         for entry in wanted {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) if entry.depth() > 0 && read::is_clutter(entry.file_name()) => {
+                    walk.passed_over += 1
+                }
                 Ok(entry) if entry.file_type().is_file() => {
                     walk.files.push(self.found(entry.path()))
                 }

@@ -85,6 +85,22 @@ impl Server {
         (url.into(), password)
     }
 
+    /// The host, port and database, for someone else to connect to.
+    pub(crate) fn place(&self) -> (String, u16, &str) {
+        let options = &self.options;
+        let by_socket = options.get_socket().is_some() || options.get_host().starts_with('/');
+        let host = if by_socket {
+            "localhost"
+        } else {
+            options.get_host()
+        };
+        (
+            host.into(),
+            options.get_port(),
+            options.get_database().unwrap_or_default(),
+        )
+    }
+
     fn name(&self) -> String {
         let options = &self.options;
         let host = match options.get_socket() {
@@ -153,6 +169,10 @@ impl Store {
         let mut store = Self { connection, server };
         store.migrate(upgrade).await?;
         Ok(store)
+    }
+
+    pub(crate) fn server(&self) -> &Server {
+        &self.server
     }
 
     pub(crate) fn name(&self) -> String {

@@ -3,7 +3,7 @@
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
-use super::{Result, Store};
+use super::{Result, Store, code};
 use crate::extract::Choices;
 
 #[derive(Clone)]
@@ -37,6 +37,21 @@ impl Store {
             name
         );
         Ok(corpus.fetch_one(&mut self.connection).await?)
+    }
+
+    /// `false` when the name is taken.
+    pub(crate) async fn rename_corpus(&mut self, corpus: &Corpus, name: &str) -> Result<bool> {
+        const UNIQUE_VIOLATION: &str = "23505";
+        let update = sqlx::query!(
+            "UPDATE termbase_data.corpus SET name = $2 WHERE corpus_id = $1",
+            corpus.id,
+            name
+        );
+        match update.execute(&mut self.connection).await {
+            Ok(_) => Ok(true),
+            Err(error) if code(&error).as_deref() == Some(UNIQUE_VIOLATION) => Ok(false),
+            Err(error) => Err(error.into()),
+        }
     }
 
     pub(crate) async fn choices(&mut self, corpus: &Corpus) -> Result<Choices> {

@@ -3,6 +3,7 @@
 use chrono::{DateTime, Local, NaiveDate, SecondsFormat, Utc};
 use futures_util::TryStreamExt;
 use serde_json::Value;
+use sqlx::postgres::types::PgInterval;
 use sqlx::postgres::{PgArguments, PgRow};
 use sqlx::query::Query;
 use sqlx::{Column, Execute, Executor, Postgres, Row, Statement, TypeInfo};
@@ -15,6 +16,12 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
+    /// A time as listings show it: local, to the second.
+    pub(crate) fn time(time: Option<DateTime<Utc>>) -> Value {
+        let local = time.map(DateTime::<Local>::from);
+        (local.map(|time| time.to_rfc3339_opts(SecondsFormat::Secs, false))).into()
+    }
+
     pub(crate) fn new(columns: &[&str], rows: impl IntoIterator<Item = Vec<Value>>) -> Self {
         Self {
             columns: columns.iter().map(|&name| name.into()).collect(),
@@ -43,6 +50,17 @@ impl Store {
     pub(crate) async fn list_thesauri(&mut self, corpus: &Corpus) -> Result<Listing> {
         let sql = "SELECT * FROM termbase.thesauri WHERE corpus = $1 ORDER BY thesaurus";
         self.list(sql, |query| query.bind(&corpus.name)).await
+    }
+
+    /// The latest runs, newest first.
+    pub(crate) async fn list_runs(
+        &mut self,
+        corpus: &Corpus,
+        limit: Option<i64>,
+    ) -> Result<Listing> {
+        let sql = "SELECT * FROM termbase.runs WHERE corpus = $1 ORDER BY run DESC LIMIT $2";
+        self.list(sql, |query| query.bind(&corpus.name).bind(limit))
+            .await
     }
 
     pub(crate) async fn list_versions(&mut self, corpus: &Corpus) -> Result<Listing> {
@@ -86,14 +104,19 @@ fn value(row: &PgRow, at: usize) -> Result<Value> {
         "INT8" => row.try_get::<Option<i64>, _>(at)?.into(),
         "FLOAT8" => row.try_get::<Option<f64>, _>(at)?.into(),
         "JSONB" => row.try_get::<Option<Value>, _>(at)?.into(),
+        // In seconds. Ours are differences of times, which have no months.
+        "INTERVAL" => {
+            let span: Option<PgInterval> = row.try_get(at)?;
+            (span.map(|span| f64::from(span.days) * 86400.0 + span.microseconds as f64 / 1e6))
+                .into()
+        }
         "DATE" => {
             let date: Option<NaiveDate> = row.try_get(at)?;
             date.map(|date| date.to_string()).into()
         }
         "TIMESTAMPTZ" => {
             let time: Option<DateTime<Utc>> = row.try_get(at)?;
-            let local = time.map(DateTime::<Local>::from);
-            (local.map(|time| time.to_rfc3339_opts(SecondsFormat::Secs, false))).into()
+            Listing::time(time)
         }
         _ => row.try_get::<Option<String>, _>(at)?.into(),
     })

@@ -4,9 +4,9 @@
 
 use std::time::{Duration, Instant};
 
-use sqlx::PgConnection;
+use sqlx::{Connection, PgConnection, PgTransaction};
 
-use super::{Result, Store};
+use super::{Corpus, Result, Store};
 
 /// Long enough for the server to notice that the last holder was killed.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -33,8 +33,18 @@ impl Lock {
             Self::Documents(corpus) => (3, corpus),
             Self::Thesauri(corpus) => (4, corpus),
         };
-        // "tb" keeps them apart from the locks of other programs in the same database.
+        // "tb" keeps them apart from the locks of other programs in the same database. The view `runs`
+        // knows the key of the refresh lock.
         i64::from_be_bytes([b't', b'b', kind, 0, 0, 0, 0, 0]) | corpus
+    }
+
+    /// `false` when someone else has it. Since it never waits, it may be taken out of order.
+    pub(super) async fn try_until_commit(self, transaction: &mut PgConnection) -> Result<bool> {
+        let lock = sqlx::query_scalar!(
+            r#"SELECT pg_try_advisory_xact_lock($1) AS "ok!""#,
+            self.key()
+        );
+        Ok(lock.fetch_one(transaction).await?)
     }
 
     pub(super) async fn until_commit(self, transaction: &mut PgConnection) -> Result<()> {
@@ -45,6 +55,13 @@ impl Lock {
 }
 
 impl Store {
+    /// Begins a transaction that may change the corpus's sources, files or documents.
+    pub(super) async fn change_documents(&mut self, corpus: &Corpus) -> Result<PgTransaction<'_>> {
+        let mut transaction = self.connection.begin().await?;
+        (Lock::Documents(corpus.id).until_commit(&mut transaction)).await?;
+        Ok(transaction)
+    }
+
     /// Takes a corpus's refresh lock. `false` means that another refresh has it.
     pub(crate) async fn lock_for_refresh(&mut self, corpus_id: i64) -> Result<bool> {
         let started = Instant::now();

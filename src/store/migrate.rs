@@ -4,7 +4,7 @@ use sqlx::migrate::{Migrate, MigrateError, Migrator};
 use sqlx::{Connection, PgConnection};
 
 use super::locks::Lock;
-use super::{Error, Result, Store, describe};
+use super::{Error, INSUFFICIENT_PRIVILEGE, Result, Store, code, describe};
 
 const SCHEMA: &str = "termbase_data";
 const TABLE: &str = "termbase_data.migrations";
@@ -26,10 +26,7 @@ enum State {
 
 impl Store {
     pub(super) async fn migrate(&mut self, upgrade: Upgrade) -> Result<()> {
-        let mut migrator = sqlx::migrate!();
-        migrator.dangerous_set_table_name(TABLE);
-        migrator.create_schema(SCHEMA);
-        migrator.set_locking(false);
+        let migrator = migrator();
         if state(&mut self.connection, &migrator).await? == State::Current {
             return Ok(());
         }
@@ -45,6 +42,14 @@ impl Store {
         }
         Ok(transaction.commit().await?)
     }
+}
+
+pub(super) fn migrator() -> Migrator {
+    let mut migrator = sqlx::migrate!();
+    migrator.dangerous_set_table_name(TABLE);
+    migrator.create_schema(SCHEMA);
+    migrator.set_locking(false);
+    migrator
 }
 
 async fn state(connection: &mut PgConnection, migrator: &Migrator) -> Result<State> {
@@ -89,12 +94,13 @@ async fn check_server(connection: &mut PgConnection) -> Result<()> {
     }
 }
 
-fn failed(error: MigrateError) -> Error {
+pub(super) fn failed(error: MigrateError) -> Error {
     Error::Migration(match &error {
         MigrateError::Execute(cause) | MigrateError::ExecuteMigration(cause, _) => {
-            let code = cause.as_database_error().and_then(|error| error.code());
-            match code.as_deref() {
-                Some("42501") => format!("{}; connect as the database's owner", describe(cause)),
+            match code(cause).as_deref() {
+                Some(INSUFFICIENT_PRIVILEGE) => {
+                    format!("{}; connect as the database's owner", describe(cause))
+                }
                 _ => describe(cause),
             }
         }

@@ -3,6 +3,7 @@
 //! A [`Store`] is one connection, never pooled, so the locks that it takes last exactly as long as
 //! it does. Each file adds the methods for one group of tables.
 
+mod backup;
 mod connect;
 mod copy;
 mod corpora;
@@ -13,9 +14,15 @@ mod listing;
 mod locks;
 mod migrate;
 mod publish;
+mod records;
+mod relocation;
+mod removals;
+mod runs;
 mod sources;
+mod taggers;
 mod terms;
 mod thesauri;
+mod users;
 mod verdicts;
 mod version_rows;
 mod versions;
@@ -25,16 +32,21 @@ use sqlx::PgConnection;
 
 pub(crate) use connect::Server;
 pub(crate) use corpora::Corpus;
-pub(crate) use documents::{Counted, NewDocument, Record};
+pub(crate) use documents::{Counted, NewDocument};
 pub(crate) use evidence::{
     Container, ContextTerm, ContextWord, Example, ReviewerVerdict, Scores, ThesaurusMatch,
 };
 pub(crate) use listing::Listing;
 pub(crate) use migrate::Upgrade;
 pub(crate) use publish::NewVersion;
+pub(crate) use records::{ChooseCopies, FileReading, NewRecord, Record, Winner};
+pub(crate) use relocation::{FileMove, SourceMove};
+pub(crate) use runs::{Health, RunCounts, RunOutcome};
 pub(crate) use sources::{FileState, Source, SourceOptions};
+pub(crate) use taggers::{Mistagged, Model};
 pub(crate) use terms::{Measure, TermQuery, VerdictFilter};
 pub(crate) use thesauri::{NewThesaurus, ThesaurusUse};
+pub(crate) use users::Role;
 pub(crate) use verdicts::{NewVerdict, Verdict};
 pub(crate) use versions::{Version, VersionName};
 
@@ -76,6 +88,12 @@ pub(crate) enum Error {
     Collision(String),
     #[error("the stored copy of {0} is damaged; load it again")]
     Damaged(String),
+    #[error("{0}")]
+    Refused(String),
+    #[error("this is not a whole backup of termbase: {0}")]
+    BadBackup(String),
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
     #[error("cannot encode a row for the database: {0}")]
     Encode(String),
     #[error("the database failed: {}", describe(.0))]
@@ -101,6 +119,13 @@ fn describe(error: &sqlx::Error) -> String {
         None => error.message().into(),
     }
 }
+
+/// The SQLSTATE of an error that the server sent.
+fn code(error: &sqlx::Error) -> Option<String> {
+    Some(error.as_database_error()?.code()?.into_owned())
+}
+
+const INSUFFICIENT_PRIVILEGE: &str = "42501";
 
 /// The same as `termbase.term_id` in SQL.
 pub(crate) fn term_id(term: &str) -> i64 {

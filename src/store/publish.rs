@@ -12,10 +12,13 @@ use super::locks::Lock;
 use super::version_rows::{
     entries, write_candidates, write_context_words, write_new_terms, write_scores,
 };
+use super::versions::delete_rows;
 use super::{Corpus, Counted, Error, Result, Store, ThesaurusUse};
 use crate::extract::{Choices, Ranking, Settings};
 
 pub(crate) struct NewVersion<'a> {
+    /// The run that publishes it.
+    pub run_id: i64,
     pub ranking: &'a Ranking,
     pub settings: &'a Settings,
     /// Choices that the corpus adopts if this version is published.
@@ -46,14 +49,13 @@ impl Store {
              RETURNING version_id",
             corpus.id
         );
-        for id in unpublished.fetch_all(&mut *transaction).await? {
+        let ids = unpublished.fetch_all(&mut *transaction).await?;
+        if !ids.is_empty() {
+            delete_rows(&mut transaction, &ids, false).await?;
             sqlx::query!(
-                "WITH scores AS (DELETE FROM termbase_data.score WHERE version_id = $2),
-                     candidates AS (DELETE FROM termbase_data.candidate WHERE version_id = $2),
-                     words AS (DELETE FROM termbase_data.context_word WHERE version_id = $2)
-                 DELETE FROM termbase_data.term WHERE corpus_id = $1 AND first_version_id = $2",
+                "DELETE FROM termbase_data.term WHERE corpus_id = $1 AND first_version_id = ANY($2)",
                 corpus.id,
-                id
+                &ids
             )
             .execute(&mut *transaction)
             .await?;
@@ -124,6 +126,14 @@ impl Store {
             id
         );
         let number = number.fetch_one(&mut *transaction).await?;
+        sqlx::query!(
+            "UPDATE termbase_data.run SET outcome = 'published', version = $2, finished_at = now()
+             WHERE run_id = $1",
+            new.run_id,
+            number
+        )
+        .execute(&mut *transaction)
+        .await?;
         transaction.commit().await?;
         Ok(number)
     }

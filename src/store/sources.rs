@@ -2,10 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
+use sqlx::PgConnection;
 use sqlx::types::Json;
-use sqlx::{Connection, PgConnection};
 
-use super::locks::Lock;
 use super::{Corpus, Result, Store};
 use crate::read;
 
@@ -53,8 +52,7 @@ impl Store {
         paths: &[(&str, SourceOptions)],
         remembered: bool,
     ) -> Result<()> {
-        let mut transaction = self.connection.begin().await?;
-        (Lock::Documents(corpus.id).until_commit(&mut transaction)).await?;
+        let mut transaction = self.change_documents(corpus).await?;
         let known = sources(&mut transaction, corpus).await?;
         let mut labels: HashSet<_> = known.into_iter().map(|source| source.label).collect();
         for (path, options) in paths {
@@ -82,6 +80,16 @@ impl Store {
             );
             labels.insert(saved.fetch_one(&mut *transaction).await?);
         }
+        Ok(transaction.commit().await?)
+    }
+
+    pub(crate) async fn mark_sources_read(&mut self, corpus: &Corpus, ids: &[i64]) -> Result<()> {
+        let mut transaction = self.change_documents(corpus).await?;
+        let update = sqlx::query!(
+            "UPDATE termbase_data.source SET read_at = now() WHERE source_id = ANY($1)",
+            ids
+        );
+        update.execute(&mut *transaction).await?;
         Ok(transaction.commit().await?)
     }
 

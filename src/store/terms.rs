@@ -1,11 +1,10 @@
 //! The ranked list, and the strings that a corpus knows.
 
-use serde::Serialize;
+use chrono::{DateTime, Utc};
 
 use super::{Corpus, Listing, Result, Store, Version, term_id};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, sqlx::Type, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, sqlx::Type, clap::ValueEnum)]
 #[sqlx(type_name = "text", rename_all = "lowercase")]
 pub(crate) enum Measure {
     /// The preset's own measure
@@ -47,6 +46,7 @@ pub(crate) struct TermQuery {
     pub containing: Option<String>,
     /// Only terms that are no label of any thesaurus.
     pub not_in_thesaurus: bool,
+    pub new_since: Option<DateTime<Utc>>,
     pub limit: Option<i64>,
 }
 
@@ -64,7 +64,36 @@ impl Store {
                 .bind(&wanted.verdicts)
                 .bind(&wanted.containing)
                 .bind(wanted.not_in_thesaurus)
+                .bind(wanted.new_since)
                 .bind(wanted.limit)
+        })
+        .await
+    }
+
+    /// A term's place in each kept version, with an empty one where it is missing.
+    pub(crate) async fn list_ranks(&mut self, corpus: &Corpus, term: &str) -> Result<Listing> {
+        let sql = "
+            SELECT $2 AS term, corpus, version, label, created_at, rank, score, frequency
+            FROM termbase.versions
+            LEFT JOIN (SELECT * FROM termbase.term_history WHERE term_id = $3) h USING (corpus, version)
+            WHERE corpus = $1
+            ORDER BY version";
+        self.list(sql, |query| {
+            query.bind(&corpus.name).bind(term).bind(term_id(term))
+        })
+        .await
+    }
+
+    /// The first `limit` terms of each kind of change, with the size of that kind as `changes`.
+    pub(crate) async fn list_changes(
+        &mut self,
+        corpus: &Corpus,
+        from: i32,
+        to: i32,
+        limit: Option<i64>,
+    ) -> Result<Listing> {
+        self.list(include_str!("changes.sql"), |query| {
+            query.bind(&corpus.name).bind(from).bind(to).bind(limit)
         })
         .await
     }
@@ -78,13 +107,7 @@ impl Store {
     ) -> Result<Vec<String>> {
         let ids: Vec<i64> = strings.iter().map(|string| term_id(string)).collect();
         let known = sqlx::query_scalar!(
-            r#"SELECT term AS "term!" FROM termbase_data.term
-               WHERE corpus_id = $1 AND term_id = ANY($2)
-               UNION
-               SELECT term FROM termbase_data.verdict WHERE corpus_id = $1 AND term_id = ANY($2)
-               UNION
-               SELECT term FROM termbase_data.candidate
-               JOIN termbase_data.corpus ON version_id = latest_version_id
+            r#"SELECT DISTINCT term AS "term!" FROM termbase_data.known_term
                WHERE corpus_id = $1 AND term_id = ANY($2)"#,
             corpus.id,
             &ids

@@ -1,5 +1,5 @@
 -- $1 corpus, $2 version, $3 measure, $4 its least value, $5 verdicts, $6 text to match,
--- $7 whether to leave out the labels of thesauri, $8 limit
+-- $7 whether to leave out the labels of thesauri, $8 the earliest first sight, $9 limit
 SELECT *
 FROM termbase.term_history
 WHERE corpus = $1 AND version = $2
@@ -17,6 +17,7 @@ WHERE corpus = $1 AND version = $2
     END
     AND ($6::text IS NULL OR strpos(term, $6) > 0)
     AND NOT ($7 AND in_thesaurus)
+    AND ($8::timestamptz IS NULL OR first_seen_at >= $8)
 ORDER BY CASE $3
     WHEN 'score' THEN rank
     WHEN 'c' THEN c_rank
@@ -24,4 +25,4 @@ ORDER BY CASE $3
     WHEN 'snc' THEN snc_rank
     WHEN 'frequency' THEN frequency_rank
 END
-LIMIT $8
+LIMIT $9

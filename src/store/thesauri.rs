@@ -159,7 +159,10 @@ impl Store {
     }
 }
 
-async fn attached(connection: &mut PgConnection, corpus: &Corpus) -> Result<Vec<Attached>> {
+pub(super) async fn attached(
+    connection: &mut PgConnection,
+    corpus: &Corpus,
+) -> Result<Vec<Attached>> {
     let all = sqlx::query_as!(
         Attached,
         r#"SELECT thesaurus_id AS id, name, digest, labels FROM termbase_data.thesaurus
@@ -169,7 +172,11 @@ async fn attached(connection: &mut PgConnection, corpus: &Corpus) -> Result<Vec<
     Ok(all.fetch_all(connection).await?)
 }
 
-async fn remove(connection: &mut PgConnection, corpus: &Corpus, name: &str) -> Result<bool> {
+pub(super) async fn remove(
+    connection: &mut PgConnection,
+    corpus: &Corpus,
+    name: &str,
+) -> Result<bool> {
     let removed = sqlx::query_scalar!(
         "DELETE FROM termbase_data.thesaurus WHERE corpus_id = $1 AND name = $2
          RETURNING thesaurus_id",

@@ -1,0 +1,118 @@
+//! The `status` and `runs` commands.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Args;
+use serde_json::json;
+
+use super::output::Output;
+use super::terminal::printable;
+use super::terms::Limit;
+use super::{App, Status};
+use crate::jobs::status::{State, state};
+use crate::jobs::{count, lookup};
+use crate::store::Listing;
+
+/// A nightly job is then stale once it has missed a night, whatever the clocks did.
+const DEFAULT_MAX_AGE: Duration = Duration::from_secs(26 * 3600);
+const SHOWN_FILES: usize = 10;
+
+#[derive(Args)]
+pub(super) struct StatusArgs {
+    /// Exit with status 1 if a corpus is stale or failing
+    #[arg(long)]
+    check: bool,
+    /// A corpus is stale when it has gone this long unrefreshed, such as 90m or 8d; implies --check [default: 26h]
+    #[arg(long, value_name = "AGE", value_parser = humantime::parse_duration)]
+    max_age: Option<Duration>,
+}
+
+impl StatusArgs {
+    pub(super) async fn run(self, app: &App) -> Result<Status> {
+        let mut store = app.store().await?;
+        let corpora = match app.global.corpus.as_deref() {
+            Some(name) => vec![lookup::corpus(&mut store, Some(name)).await?],
+            None => lookup::corpora(&mut store).await?,
+        };
+        let (mut rows, mut remarks, mut troubled) = (Vec::new(), Vec::new(), false);
+        for corpus in &corpora {
+            let state = state(&mut store, corpus, self.max_age.unwrap_or(DEFAULT_MAX_AGE)).await?;
+            troubled |= state.trouble.is_some();
+            remarks.extend(
+                remarks_on(&state)
+                    .iter()
+                    .map(|remark| format!("{}: {remark}", corpus.name)),
+            );
+            let health = state.health;
+            rows.push(vec![
+                json!(corpus.name),
+                json!(state.name),
+                json!(health.documents),
+                json!(health.latest_version),
+                Listing::time(health.last_run_at),
+                json!(health.last_outcome),
+                json!(health.skipped_files.len()),
+                Listing::time(health.last_success_at),
+                json!(state.mistagged),
+                json!(state.trouble),
+            ]);
+        }
+        let columns = [
+            "corpus",
+            "state",
+            "documents",
+            "latest_version",
+            "last_run_at",
+            "last_outcome",
+            "skipped_files",
+            "last_success_at",
+            "documents_to_retag",
+            "problem",
+        ];
+        app.print(&Listing::new(&columns, rows), &columns[..7])?;
+        if app.global.output == Output::Table && !remarks.is_empty() {
+            let lines = Vec::from_iter(remarks.iter().map(|remark| printable(remark)));
+            app.write(|out| writeln!(out, "\n{}", lines.join("\n")))?;
+        }
+        Ok(match troubled && (self.check || self.max_age.is_some()) {
+            true => Status::Failed,
+            false => Status::Done,
+        })
+    }
+}
+
+fn remarks_on(state: &State) -> Vec<String> {
+    let mut remarks = Vec::from_iter(state.trouble.clone());
+    if state.mistagged > 0 {
+        remarks.push(format!(
+            "the tagger has changed since it tagged {}; `termbase refresh --retag` tags them again",
+            count(state.mistagged, "document")
+        ));
+    }
+    let skipped = &state.health.skipped_files;
+    remarks.extend(
+        skipped
+            .iter()
+            .take(SHOWN_FILES)
+            .map(|file| format!("skipped {file}")),
+    );
+    if skipped.len() > SHOWN_FILES {
+        remarks.push("the view termbase.skipped_files has the other skipped files".into());
+    }
+    remarks
+}
+
+pub(super) async fn runs(app: &App, limit: &Limit) -> Result<Status> {
+    let (mut store, corpus) = app.corpus().await?;
+    let brief = [
+        "started_at",
+        "duration",
+        "outcome",
+        "version",
+        "files_read",
+        "files_skipped",
+        "problem",
+    ];
+    app.print(&store.list_runs(&corpus, limit.for_sql()).await?, &brief)
+}

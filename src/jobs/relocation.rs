@@ -1,0 +1,126 @@
+//! Follows sources to a new place, so that nothing is counted twice.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail};
+
+use super::ingest::canonical;
+use super::refresh::exclusively;
+use super::scan::{Sources, file_id, machine};
+use super::{Usage, copies, lookup};
+use crate::store::{Corpus, FileMove, Source, SourceMove, Store};
+
+/// Moves the sources at or below `old` to `new`, on this machine. Returns how many files moved.
+pub(crate) async fn move_source(
+    store: &mut Store,
+    corpus: &Corpus,
+    old: &Path,
+    old_machine: Option<&str>,
+    new: &Path,
+) -> Result<usize> {
+    let new = canonical(new).map_err(|cause| {
+        anyhow!(
+            "cannot read {}: {cause}; move the files first",
+            new.display()
+        )
+    })?;
+    let work = async |store: &mut Store| {
+        let (old, moving) = sources_within(store, corpus, old, old_machine).await?;
+        let moved = |path: &str| {
+            let inside = Path::new(path).strip_prefix(&old).ok()?;
+            Some(
+                PathBuf::from_iter(Path::new(&new).join(inside).components())
+                    .to_string_lossy()
+                    .into_owned(),
+            )
+        };
+        let (all, here) = (store.sources(corpus).await?, machine());
+        let is_moving = |id: i64| moving.iter().any(|source| source.id == id);
+        let mut sources = Vec::new();
+        for source in &moving {
+            let path = moved(&source.path).unwrap_or_default();
+            let displaces = Sources::new(&all)
+                .0
+                .get(Path::new(&path))
+                .map(|other| other.id);
+            if displaces.is_some_and(is_moving) {
+                bail!(Usage(format!(
+                    "{path} is among the sources to move; give another place"
+                )));
+            }
+            sources.push(SourceMove {
+                id: source.id,
+                path,
+                displaces,
+            });
+        }
+        let known = store.files(corpus).await?;
+        let mut files = Vec::new();
+        for file in known.values().filter(|file| is_moving(file.source_id)) {
+            // A file that the source only links to stays where it is.
+            let path = moved(&file.path).unwrap_or_else(|| file.path.clone());
+            let new_id = file_id(&here, Path::new(&path));
+            if new_id == file.id {
+                continue;
+            }
+            if known
+                .get(&new_id)
+                .is_some_and(|other| is_moving(other.source_id))
+            {
+                bail!(Usage(format!(
+                    "{path} is among the files to move; give another place"
+                )));
+            }
+            files.push(FileMove {
+                old_id: file.id,
+                new_id,
+                path,
+            });
+        }
+        (store.move_sources(corpus, &here, &sources, &files, copies::choose)).await?;
+        Ok(files.len())
+    };
+    exclusively(store, corpus, work).await
+}
+
+/// A typed path as it is stored, though it may no longer exist, and the sources at or below it.
+pub(super) async fn sources_within(
+    store: &mut Store,
+    corpus: &Corpus,
+    typed: &Path,
+    on_machine: Option<&str>,
+) -> Result<(PathBuf, Vec<Source>)> {
+    let mut all = store.sources(corpus).await?;
+    let paths: Vec<String> = all.iter().map(|source| source.path.clone()).collect();
+    all.retain(|source| on_machine.is_none_or(|machine| source.machine == machine));
+    let absolute = std::path::absolute(typed)?;
+    let resolved = absolute.ancestors().find_map(|folder| {
+        Some(
+            folder
+                .canonicalize()
+                .ok()?
+                .join(absolute.strip_prefix(folder).ok()?),
+        )
+    });
+    let holds = |root: &Path, source: &Source| Path::new(&source.path).starts_with(root);
+    // As typed first, since a link may now stand in its place.
+    let mut spellings = [typed.to_owned(), absolute].into_iter().chain(resolved);
+    let Some(root) = spellings.find(|root| all.iter().any(|source| holds(root, source))) else {
+        let suggestion = lookup::suggestion(&std::path::absolute(typed)?.to_string_lossy(), &paths);
+        bail!(
+            "\"{}\" has no source {}{suggestion}",
+            corpus.name,
+            typed.display()
+        );
+    };
+    all.retain(|source| holds(&root, source));
+    let machines: BTreeSet<&str> = all.iter().map(|source| source.machine.as_str()).collect();
+    if machines.len() > 1 {
+        bail!(Usage(format!(
+            "several machines have a source there; choose one with --machine: {}",
+            Vec::from_iter(machines).join(", ")
+        )));
+    }
+    Ok((root, all))
+}

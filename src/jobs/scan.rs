@@ -1,0 +1,193 @@
+//! Compares sources with what was last seen of them, and loads the difference.
+//!
+//! A file belongs to the innermost source that holds it, and is read with that source's options.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use anyhow::Result;
+use foldhash::{HashMap, HashSet};
+
+use super::ingest::Report;
+use super::load::{Input, Reader, Task, load};
+use super::walk::{Found, Scope, Walk};
+use super::{Progress, copies, tagging};
+use crate::store::{Corpus, FileState, Source, SourceOptions, Store, id_from};
+
+/// The name under which this machine's sources are remembered.
+pub(super) fn machine() -> String {
+    let chosen = std::env::var("TERMBASE_MACHINE")
+        .ok()
+        .filter(|name| !name.is_empty());
+    chosen.unwrap_or_else(|| whoami::hostname().unwrap_or_else(|_| "localhost".into()))
+}
+
+/// This machine's sources, by their paths.
+pub(super) struct Sources<'a>(pub HashMap<&'a Path, &'a Source>);
+
+impl<'a> Sources<'a> {
+    pub(super) fn new(all: &'a [Source]) -> Self {
+        let machine = machine();
+        let here = all.iter().filter(|source| source.machine == machine);
+        Self(
+            here.map(|source| (Path::new(&source.path), source))
+                .collect(),
+        )
+    }
+
+    fn remembered(&self, path: &Path) -> Option<&'a Source> {
+        self.0.get(path).copied().filter(|source| source.remembered)
+    }
+
+    /// The remembered source that reads `path`, if any does.
+    pub(super) fn covering(&self, path: &Path) -> Option<&'a Source> {
+        let source = path.ancestors().find_map(|step| self.remembered(step))?;
+        let scope = Scope::new(source, &source.options).ok()?;
+        scope.covers(path).then_some(source)
+    }
+}
+
+/// A source, or a part of one, to bring up to date.
+pub(super) struct Scan<'a> {
+    pub start: &'a Path,
+    pub source: &'a Source,
+    pub options: &'a SourceOptions,
+}
+
+impl<'a> Scan<'a> {
+    pub(super) fn whole(source: &'a Source) -> Self {
+        Self {
+            start: Path::new(&source.path),
+            source,
+            options: &source.options,
+        }
+    }
+}
+
+pub(super) fn file_id(machine: &str, path: &Path) -> i64 {
+    let name = [machine.as_bytes(), b"\0", path.as_os_str().as_bytes()].concat();
+    id_from(blake3::hash(&name).as_bytes())
+}
+
+/// Brings `scans` up to date. When they were `asked_for`, even a known problem is reported.
+pub(super) async fn update(
+    store: &mut Store,
+    corpus: &Corpus,
+    sources: &Sources<'_>,
+    mut scans: Vec<Scan<'_>>,
+    asked_for: bool,
+    report: &mut Report,
+    progress: &dyn Progress,
+) -> Result<()> {
+    progress.stage("Looking for files", None);
+    // Inner paths sort after outer ones, and must claim their files first.
+    scans.sort_by(|a, b| b.start.cmp(a.start));
+    let tagger = tagging::tagger(store, corpus).await?;
+    let known = store.files(corpus).await?;
+    let had_files: HashSet<i64> = known.values().map(|file| file.source_id).collect();
+    let (mut seen, mut pruning, mut tasks) = (HashSet::default(), HashSet::default(), Vec::new());
+    let mut complete = Vec::new();
+    for Scan {
+        start,
+        source,
+        options,
+    } in scans
+    {
+        let walk =
+            Scope::new(source, options)?.walk(start, |path| sources.remembered(path).is_some());
+        let is_whole = start == Path::new(&source.path);
+        let had_files = is_whole && had_files.contains(&source.id);
+        if is_complete(&walk, start, had_files, report, progress) && is_whole {
+            complete.push(source.id);
+            pruning.extend(options.prune.then_some(source.id));
+        }
+        report.walked.extend(is_whole.then_some(source.id));
+        let reader = Reader::new(options, &tagger)?;
+        for found in walk.files {
+            let id = file_id(&source.machine, &found.path);
+            if !seen.insert(id) {
+                continue;
+            }
+            let before = known.get(&id);
+            let state = present_state(id, source, &found, before, &reader);
+            match (
+                state.stamp.is_some() && before == Some(&state),
+                &state.problem,
+            ) {
+                (true, Some(problem)) if asked_for => report.skip(&state.path, problem, progress),
+                (true, Some(_)) => {}
+                (true, None) => report.unchanged += 1,
+                (false, _) => tasks.push(Task {
+                    input: Input::File(found.path),
+                    size: found.metadata.map_or(0, |file| file.len()),
+                    reader: reader.clone(),
+                    state,
+                    asked_for,
+                }),
+            }
+        }
+    }
+    load(store, corpus, tasks, report, progress).await?;
+
+    let pruned = known
+        .values()
+        .filter(|file| pruning.contains(&file.source_id));
+    let (present, vanished): (Vec<i64>, _) =
+        pruned.map(|file| file.id).partition(|id| seen.contains(id));
+    if !pruning.is_empty() {
+        store.prune_files(corpus, &vanished, &present).await?;
+        report.pruned = vanished.len();
+    }
+    report.copies = store.settle_documents(corpus, copies::choose).await?;
+    Ok(store.mark_sources_read(corpus, &complete).await?)
+}
+
+/// Whether a walk saw all that there is, so that a file it did not see has really gone.
+fn is_complete(
+    walk: &Walk,
+    start: &Path,
+    had_files: bool,
+    report: &mut Report,
+    progress: &dyn Progress,
+) -> bool {
+    report.passed_over += walk.passed_over;
+    let unlisted = walk.unlisted.iter();
+    let mut gaps: Vec<(&Path, String)> = unlisted
+        .map(|(path, error)| (&**path, error.to_string()))
+        .collect();
+    if gaps.is_empty() && had_files && walk.files.is_empty() && !walk.has_inner_sources {
+        gaps.push((
+            start,
+            "it has no files any more, as if it were not mounted".into(),
+        ));
+    }
+    for (path, cause) in &gaps {
+        report.skip(path, &format!("{cause}; its documents stay"), progress);
+        report
+            .unreachable
+            .push(format!("{}: {cause}", path.display()));
+    }
+    gaps.is_empty()
+}
+
+fn present_state(
+    id: i64,
+    source: &Source,
+    found: &Found,
+    before: Option<&FileState>,
+    reader: &Reader,
+) -> FileState {
+    FileState {
+        id,
+        source_id: source.id,
+        path: found.path.to_string_lossy().into(),
+        name: before.map_or(&found.name, |before| &before.name).clone(),
+        stamp: found
+            .metadata
+            .as_ref()
+            .ok()
+            .and_then(|file| reader.stamp(file)),
+        digest: before.and_then(|before| before.digest.clone()),
+        problem: before.and_then(|before| before.problem.clone()),
+    }
+}

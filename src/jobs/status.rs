@@ -1,0 +1,64 @@
+//! Judges how a corpus is doing.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use chrono::{DateTime, Utc};
+
+use super::tagging;
+use crate::store::{Corpus, Health, Store};
+
+pub(crate) struct State {
+    pub health: Health,
+    /// ok, refreshing, stale or failing.
+    pub name: &'static str,
+    /// Why it is stale or failing.
+    pub trouble: Option<String>,
+    /// Documents that another tagger than the corpus's present one tagged.
+    pub mistagged: usize,
+}
+
+pub(crate) async fn state(store: &mut Store, corpus: &Corpus, max_age: Duration) -> Result<State> {
+    let health = store.health(corpus).await?;
+    let (name, trouble) = judge(&health, max_age);
+    Ok(State {
+        mistagged: tagging::mistagged(store, corpus).await?,
+        health,
+        name,
+        trouble,
+    })
+}
+
+fn judge(health: &Health, max_age: Duration) -> (&'static str, Option<String>) {
+    let too_old = |time: DateTime<Utc>| {
+        let age = (health.now - time)
+            .to_std()
+            .ok()
+            .filter(|&age| age > max_age)?;
+        Some(humantime::format_duration(Duration::from_secs(
+            age.as_secs(),
+        )))
+    };
+    if health.last_problem.is_some() {
+        return ("failing", health.last_problem.clone());
+    }
+    if health.last_outcome.as_deref() == Some("interrupted") {
+        return ("failing", Some("the last refresh was interrupted".into()));
+    }
+    let stale = match (
+        health.last_success_at.map(too_old),
+        health.oldest_source_at.and_then(too_old),
+    ) {
+        (None, _) if health.running => None,
+        (None, _) => Some("it has never been refreshed".into()),
+        (Some(Some(age)), _) => Some(format!("the last refresh was {age} ago")),
+        (_, Some(age)) => (health.oldest_source.as_ref())
+            .map(|source| format!("{source} was last read {age} ago")),
+        _ => None,
+    };
+    match (&stale, health.running) {
+        (Some(_), _) => ("stale", stale),
+        (None, true) => ("refreshing", None),
+        (None, false) => ("ok", None),
+    }
+}

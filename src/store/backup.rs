@@ -1,0 +1,204 @@
+//! Backups: every table in COPY's text format, which all versions of PostgreSQL read.
+//!
+//! ```text
+//! termbase backup, migration 5
+//! table corpus corpus_id,name,…
+//! rows…
+//! \.
+//! end
+//! ```
+//!
+//! `pg_dump` would not do: it must be as new as the server that it reads, and what it writes may
+//! not load into an older one. Here the migrations make the schema, and the file holds only data.
+
+use std::io::{BufRead, Read, Write};
+
+use futures_util::TryStreamExt;
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+
+use super::locks::Lock;
+use super::migrate::{failed, migrator};
+use super::users::{set_access, users};
+use super::{Error, Result, Store};
+
+const FIRST_LINE: &str = "termbase backup, migration ";
+const SEND_AT_BYTES: usize = 128 * 1024;
+const LONGEST_HEADING: u64 = 4096;
+
+struct Table {
+    name: String,
+    columns: String,
+}
+
+impl Store {
+    /// Writes the data of one moment, without holding up anything else.
+    pub(crate) async fn backup(&mut self, out: &mut dyn Write) -> Result<()> {
+        let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY";
+        let mut transaction = self.connection.begin_with(begin).await?;
+        writeln!(out, "{FIRST_LINE}{}", latest_migration())?;
+        for Table { name, columns } in tables(&mut transaction).await? {
+            writeln!(out, "table {name} {columns}")?;
+            let copy = format!("COPY termbase_data.{name} ({columns}) TO STDOUT");
+            let mut rows = transaction.copy_out_raw(&copy).await?;
+            while let Some(row) = rows.try_next().await? {
+                out.write_all(&row)?;
+            }
+            writeln!(out, "\\.")?;
+        }
+        writeln!(out, "end")?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// Puts a backup in the place of all data, whole or not at all. There must be none yet,
+    /// unless it is to be `replaced`.
+    pub(crate) async fn restore(&mut self, input: &mut dyn BufRead, replace: bool) -> Result<()> {
+        let migration = (heading(input)?.strip_prefix(FIRST_LINE))
+            .and_then(|number| number.parse::<i64>().ok())
+            .ok_or_else(|| Error::BadBackup("it does not begin as one".into()))?;
+        if migration > latest_migration() {
+            let message =
+                "this backup was made by a newer release of termbase; restore it with that one";
+            return Err(Error::Refused(message.into()));
+        }
+        let mut transaction = self.connection.begin().await?;
+        Lock::Migrate.until_commit(&mut transaction).await?;
+        clear(&mut transaction, replace).await?;
+        let rights = users(&mut transaction).await?;
+        // An older backup is loaded into the tables of its own time, and then migrated.
+        let is_older = migration < latest_migration();
+        if is_older {
+            execute(&mut transaction, include_str!("drop_schemas.sql")).await?;
+            (migrator()
+                .run_direct(Some(migration), &mut *transaction, false)
+                .await)
+                .map_err(failed)?;
+        }
+        load_tables(&mut transaction, input).await?;
+        execute(&mut transaction, include_str!("after_restore.sql")).await?;
+        if is_older {
+            (migrator().run_direct(None, &mut *transaction, false).await).map_err(failed)?;
+            for user in rights {
+                set_access(&mut transaction, &user.name, Some(user.role)).await?;
+            }
+        }
+        Ok(transaction.commit().await?)
+    }
+}
+
+fn latest_migration() -> i64 {
+    migrator()
+        .iter()
+        .map(|known| known.version)
+        .max()
+        .unwrap_or_default()
+}
+
+/// In an order in which each comes after those that it refers to.
+async fn tables(connection: &mut PgConnection) -> Result<Vec<Table>> {
+    let all = sqlx::query_as!(
+        Table,
+        r#"SELECT relname::text AS "name!", (
+               SELECT string_agg(quote_ident(attname), ',' ORDER BY attnum) FROM pg_attribute
+               WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped
+           ) AS "columns!"
+           FROM pg_class c
+           WHERE relnamespace = 'termbase_data'::regnamespace AND relkind = 'r'
+               AND relname <> 'migrations'
+           ORDER BY EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f'),
+               NOT EXISTS (SELECT FROM pg_constraint WHERE confrelid = c.oid), relname"#
+    );
+    Ok(all.fetch_all(connection).await?)
+}
+
+/// Empties the tables, which leaves users' grants and their own views in place.
+async fn clear(connection: &mut PgConnection, replace: bool) -> Result<()> {
+    let all = tables(connection).await?;
+    let names = Vec::from_iter(
+        all.iter()
+            .map(|table| format!("termbase_data.{}", table.name)),
+    )
+    .join(", ");
+    execute(connection, "LOCK termbase_data.corpus IN EXCLUSIVE MODE").await?;
+    let corpora = sqlx::query!("SELECT corpus_id, name FROM termbase_data.corpus ORDER BY name");
+    let corpora = corpora.fetch_all(&mut *connection).await?;
+    if !corpora.is_empty() && !replace {
+        return Err(Error::Refused(format!(
+            "this database is not empty: it has {}; give --replace to overwrite all of it, \
+             verdicts included",
+            Vec::from_iter(corpora.iter().map(|corpus| format!("\"{}\"", corpus.name))).join(", ")
+        )));
+    }
+    // A refresh or load that went on afterwards would write its rows into the restored data.
+    for corpus in corpora {
+        for lock in [
+            Lock::Refresh(corpus.corpus_id),
+            Lock::Documents(corpus.corpus_id),
+        ] {
+            if !lock.try_until_commit(connection).await? {
+                return Err(Error::Refused(format!(
+                    "\"{}\" is being refreshed; try again later",
+                    corpus.name
+                )));
+            }
+        }
+    }
+    execute(connection, &format!("TRUNCATE {names}")).await
+}
+
+async fn load_tables(connection: &mut PgConnection, input: &mut dyn BufRead) -> Result<()> {
+    let damaged = |cause: &str| Error::BadBackup(cause.into());
+    let mut due = tables(connection).await?;
+    loop {
+        let line = heading(input)?;
+        if line == "end" && due.is_empty() {
+            // Reading on to the end makes a decompressor check its checksum.
+            return match heading(input)?.as_str() {
+                "" => Ok(()),
+                _ => Err(damaged("it goes on after its end")),
+            };
+        }
+        // The statement is made from the catalogue's names, never from the file's.
+        let is_next = |table: &Table| line == format!("table {} {}", table.name, table.columns);
+        let at = due
+            .iter()
+            .position(is_next)
+            .ok_or_else(|| damaged("a table is missing or unknown"))?;
+        let Table { name, columns } = due.swap_remove(at);
+        let statement = format!("COPY termbase_data.{name} ({columns}) FROM STDIN");
+        let mut copy = connection.copy_in_raw(&statement).await?;
+        let mut rows = Vec::new();
+        loop {
+            let start = rows.len();
+            match input.read_until(b'\n', &mut rows) {
+                Ok(1..) if rows[start..] == *b"\\.\n" => break rows.truncate(start),
+                Ok(1..) if rows.len() < SEND_AT_BYTES => {}
+                Ok(1..) => _ = copy.send(std::mem::take(&mut rows)).await?,
+                failed => {
+                    copy.abort("the backup is damaged").await?;
+                    return Err(damaged(
+                        &failed
+                            .err()
+                            .map_or("it is cut short".into(), |e| e.to_string()),
+                    ));
+                }
+            }
+        }
+        copy.send(rows).await?;
+        copy.finish().await?;
+    }
+}
+
+/// The next line, or nothing at the end of the file.
+fn heading(input: &mut dyn BufRead) -> Result<String> {
+    let mut line = String::new();
+    let read = input.take(LONGEST_HEADING).read_line(&mut line);
+    read.map_err(|error| Error::BadBackup(error.to_string()))?;
+    Ok(line.trim_end().into())
+}
+
+async fn execute(connection: &mut PgConnection, sql: &str) -> Result<()> {
+    sqlx::raw_sql(AssertSqlSafe(sql))
+        .execute(connection)
+        .await?;
+    Ok(())
+}

@@ -1,0 +1,188 @@
+//! Deliberate removal of documents, sources and corpora, each in one transaction.
+//!
+//! The caller holds the refresh lock, so no ranking is reading what goes.
+
+use foldhash::HashSet;
+use sqlx::PgConnection;
+
+use super::documents::sweep;
+use super::locks::Lock;
+use super::records::{delete_files, records, settle};
+use super::versions::delete_rows;
+use super::{ChooseCopies, Corpus, Error, Record, Result, Store, thesauri};
+
+/// What must not be loaded again.
+pub(super) struct Removals {
+    content_ids: HashSet<i64>,
+    identifiers: HashSet<String>,
+}
+
+impl Removals {
+    pub(super) async fn of(connection: &mut PgConnection, corpus: &Corpus) -> Result<Self> {
+        let all = sqlx::query!(
+            "SELECT content_ids, identifiers FROM termbase_data.removal WHERE corpus_id = $1",
+            corpus.id
+        );
+        let all = all.fetch_all(connection).await?;
+        Ok(Self {
+            content_ids: all
+                .iter()
+                .flat_map(|row| &row.content_ids)
+                .copied()
+                .collect(),
+            identifiers: all.into_iter().flat_map(|row| row.identifiers).collect(),
+        })
+    }
+
+    pub(super) fn cover(&self, content_id: i64, identifiers: &[String]) -> bool {
+        self.content_ids.contains(&content_id)
+            || identifiers.iter().any(|id| self.identifiers.contains(id))
+    }
+}
+
+impl Store {
+    pub(crate) async fn records(&mut self, corpus: &Corpus) -> Result<Vec<Record>> {
+        records(&mut self.connection, corpus).await
+    }
+
+    /// Removes documents, each given as its key and all its copies, and keeps them out.
+    pub(crate) async fn remove_documents(
+        &mut self,
+        corpus: &Corpus,
+        documents: &[(&str, &[&Record])],
+        choose: ChooseCopies,
+    ) -> Result<()> {
+        let mut transaction = self.change_documents(corpus).await?;
+        for (key, copies) in documents {
+            let content_ids: Vec<i64> = copies.iter().map(|copy| copy.content_id).collect();
+            let identifiers = copies.iter().flat_map(|copy| copy.identifiers.clone());
+            sqlx::query!(
+                "WITH records AS (
+                     DELETE FROM termbase_data.record
+                     WHERE corpus_id = $1 AND (content_id = ANY($3) OR identifiers && $4)
+                 )
+                 INSERT INTO termbase_data.removal (corpus_id, key, content_ids, identifiers)
+                 VALUES ($1, $2, $3, $4)",
+                corpus.id,
+                key,
+                &content_ids,
+                &Vec::from_iter(identifiers)
+            )
+            .execute(&mut *transaction)
+            .await?;
+        }
+        erase_unheld(&mut transaction, corpus, choose).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    pub(crate) async fn removed_documents(&mut self, corpus: &Corpus) -> Result<Vec<String>> {
+        let keys = sqlx::query_scalar!(
+            "SELECT key FROM termbase_data.removal WHERE corpus_id = $1",
+            corpus.id
+        );
+        Ok(keys.fetch_all(&mut self.connection).await?)
+    }
+
+    /// Lets removed documents in again. Any file may hold them, so all will be read afresh.
+    pub(crate) async fn restore_documents(
+        &mut self,
+        corpus: &Corpus,
+        keys: &[String],
+    ) -> Result<()> {
+        let mut transaction = self.change_documents(corpus).await?;
+        sqlx::query!(
+            "WITH removals AS (
+                 DELETE FROM termbase_data.removal WHERE corpus_id = $1 AND key = ANY($2)
+             )
+             UPDATE termbase_data.file SET stamp = NULL, digest = NULL
+             WHERE corpus_id = $1 AND problem IS NULL",
+            corpus.id,
+            keys
+        )
+        .execute(&mut *transaction)
+        .await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// Removes sources, with the documents that no other source holds.
+    pub(crate) async fn remove_sources(
+        &mut self,
+        corpus: &Corpus,
+        ids: &[i64],
+        choose: ChooseCopies,
+    ) -> Result<()> {
+        let mut transaction = self.change_documents(corpus).await?;
+        let files = sqlx::query_scalar!(
+            "SELECT file_id FROM termbase_data.file WHERE corpus_id = $1 AND source_id = ANY($2)",
+            corpus.id,
+            ids
+        );
+        let files = files.fetch_all(&mut *transaction).await?;
+        delete_files(&mut transaction, corpus, &files).await?;
+        delete_sources(&mut transaction, ids).await?;
+        erase_unheld(&mut transaction, corpus, choose).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    pub(crate) async fn count_verdicts(&mut self, corpus: &Corpus) -> Result<i64> {
+        let count = sqlx::query_scalar!(
+            r#"SELECT count(*) AS "count!" FROM termbase_data.verdict WHERE corpus_id = $1"#,
+            corpus.id
+        );
+        Ok(count.fetch_one(&mut self.connection).await?)
+    }
+
+    /// Drops a corpus, unless it has more verdicts than someone `agreed` to lose.
+    pub(crate) async fn drop_corpus(&mut self, corpus: &Corpus, agreed: i64) -> Result<()> {
+        let mut transaction = self.change_documents(corpus).await?;
+        (Lock::Thesauri(corpus.id).until_commit(&mut transaction)).await?;
+        // A verdict that is not committed yet escapes this count, and then the foreign key to the
+        // corpus makes one of the two fail.
+        let verdicts = sqlx::query!(
+            "DELETE FROM termbase_data.verdict WHERE corpus_id = $1",
+            corpus.id
+        );
+        if verdicts.execute(&mut *transaction).await?.rows_affected() as i64 > agreed {
+            return Err(Error::Refused(
+                "a verdict has just been given, so nothing was dropped".into(),
+            ));
+        }
+        for thesaurus in thesauri::attached(&mut transaction, corpus).await? {
+            thesauri::remove(&mut transaction, corpus, &thesaurus.name).await?;
+        }
+        let versions = sqlx::query_scalar!(
+            "DELETE FROM termbase_data.version WHERE corpus_id = $1 RETURNING version_id",
+            corpus.id
+        );
+        let versions = versions.fetch_all(&mut *transaction).await?;
+        delete_rows(&mut transaction, &versions, false).await?;
+        for table in [
+            "term", "passage", "document", "record", "file", "source", "removal", "run", "corpus",
+        ] {
+            let delete = format!("DELETE FROM termbase_data.{table} WHERE corpus_id = $1");
+            let delete = sqlx::query(sqlx::AssertSqlSafe(delete)).bind(corpus.id);
+            delete.execute(&mut *transaction).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+}
+
+pub(super) async fn delete_sources(connection: &mut PgConnection, ids: &[i64]) -> Result<()> {
+    let delete = sqlx::query!(
+        "DELETE FROM termbase_data.source WHERE source_id = ANY($1)",
+        ids
+    );
+    delete.execute(connection).await?;
+    Ok(())
+}
+
+/// Deletes the text of every document that no file holds, also where the latest version quotes it:
+/// among those are the earlier revisions of what is being removed.
+async fn erase_unheld(
+    connection: &mut PgConnection,
+    corpus: &Corpus,
+    choose: ChooseCopies,
+) -> Result<()> {
+    settle(connection, corpus, choose).await?;
+    sweep(connection, corpus, &[]).await
+}

@@ -1,0 +1,92 @@
+//! A corpus's tagger, and the documents that another one tagged.
+
+use chrono::NaiveDate;
+
+use super::documents::add_documents;
+use super::{Corpus, NewDocument, Result, Store};
+
+pub(crate) struct Model {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// What re-tagging leaves as it is.
+pub(crate) struct Mistagged {
+    pub id: i64,
+    pub content: Vec<u8>,
+    pub title: Option<String>,
+    pub published: Option<NaiveDate>,
+    pub tokens: i64,
+}
+
+impl Store {
+    /// `None` is the built-in model.
+    pub(crate) async fn model(&mut self, corpus: &Corpus) -> Result<Option<Model>> {
+        let model = sqlx::query_as!(
+            Model,
+            r#"SELECT tagger_name AS "name!", tagger_model AS "bytes!" FROM termbase_data.corpus
+               WHERE corpus_id = $1 AND tagger_model IS NOT NULL"#,
+            corpus.id
+        );
+        Ok(model.fetch_optional(&mut self.connection).await?)
+    }
+
+    pub(crate) async fn set_model(&mut self, corpus: &Corpus, model: Option<&Model>) -> Result<()> {
+        sqlx::query!(
+            "UPDATE termbase_data.corpus SET tagger_name = $2, tagger_model = $3 WHERE corpus_id = $1",
+            corpus.id,
+            model.map(|model| &model.name),
+            model.map(|model| &model.bytes)
+        )
+        .execute(&mut self.connection)
+        .await?;
+        Ok(())
+    }
+
+    /// The documents that a tagger other than this one tagged, with the copies that do not count
+    /// unless `only_counted`.
+    pub(crate) async fn mistagged(
+        &mut self,
+        corpus: &Corpus,
+        fingerprint: &str,
+        only_counted: bool,
+    ) -> Result<Vec<Mistagged>> {
+        let all = sqlx::query_as!(
+            Mistagged,
+            "SELECT document_id AS id, content, title, published, tokens FROM termbase_data.document
+             WHERE corpus_id = $1 AND tagger <> $2 AND (counted OR NOT $3)",
+            corpus.id,
+            fingerprint,
+            only_counted
+        );
+        Ok(all.fetch_all(&mut self.connection).await?)
+    }
+
+    /// Has every file that holds one of the `old` documents hold the `new` one beside it instead.
+    pub(crate) async fn replace_documents(
+        &mut self,
+        corpus: &Corpus,
+        old: &[i64],
+        new: &[NewDocument],
+    ) -> Result<()> {
+        let mut transaction = self.change_documents(corpus).await?;
+        add_documents(&mut transaction, corpus, &Vec::from_iter(new)).await?;
+        sqlx::query!(
+            "WITH change (old, new) AS (SELECT * FROM unnest($2::int8[], $3::int8[])),
+                 dated AS (
+                     UPDATE termbase_data.document d SET ingested_at = was.ingested_at
+                     FROM change JOIN termbase_data.document was
+                         ON (was.corpus_id, was.document_id) = ($1, change.old)
+                     WHERE (d.corpus_id, d.document_id) = ($1, change.new)
+                 )
+             UPDATE termbase_data.record SET document_id = change.new FROM change
+             WHERE corpus_id = $1 AND document_id = change.old",
+            corpus.id,
+            old,
+            &Vec::from_iter(new.iter().map(NewDocument::id))
+        )
+        .execute(&mut *transaction)
+        .await?;
+        Ok(transaction.commit().await?)
+    }
+}
