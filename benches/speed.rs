@@ -3,6 +3,7 @@
 //! ```sh
 //! cargo bench --bench speed -- first-run FOLDER   # beside psql copying the same lines
 //! cargo bench --bench speed -- snc FOLDER MTREES  # a refresh with and without the SNC stage
+//! cargo bench --bench speed -- year FOLDER        # the tables' growth over 365 nightly changes
 //! cargo bench --bench speed -- umls               # loading ten million generated rows
 //! ```
 
@@ -106,11 +107,13 @@ fn concatenate(folder: &str, into: PathBuf) -> Result<PathBuf> {
 fn first_run(bench: &Bench, folder: &str) -> Result<()> {
     let lines = concatenate(folder, bench.0.path().join("lines"))?;
     let (mut baselines, mut runs) = (Vec::new(), Vec::new());
+    let mut idles = Vec::new();
     for _ in 0..ROUNDS {
         bench.reset()?;
         baselines.push(bench.baseline(&lines)?);
         bench.reset()?;
         runs.push(bench.termbase(&["run", folder, "--preset", "paper"])?);
+        idles.push(bench.termbase(&["refresh"])?);
     }
     let (baseline, run) = (summary(baselines), summary(runs));
     let megabytes = fs::metadata(lines)?.len() as f64 / 1e6;
@@ -119,6 +122,12 @@ fn first_run(bench: &Bench, folder: &str) -> Result<()> {
     println!(
         "ratio: {:.2} (target: 8, in 1,500 MB)",
         run.seconds / baseline.seconds
+    );
+    let idle = summary(idles);
+    println!("a refresh with nothing changed: {idle}");
+    println!(
+        "share of the first run: {:.2}% (target: 2%)",
+        100.0 * idle.seconds / run.seconds
     );
     Ok(())
 }
@@ -142,6 +151,40 @@ fn snc(bench: &Bench, folder: &str, thesaurus: &str) -> Result<()> {
     println!("refresh with both: {with}");
     println!("ratio: {:.2} (target: 1.5)", with.seconds / without.seconds);
     Ok(())
+}
+
+fn year(bench: &Bench, folder: &str) -> Result<()> {
+    const SIZE: &str = "(SELECT sum(pg_total_relation_size(oid)) FROM pg_class
+        WHERE relnamespace = 'termbase_data'::regnamespace AND relkind = 'r')";
+    let copy = TempDir::new()?;
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).with_context(|| folder.to_owned())? {
+        let entry = entry?;
+        files.push(copy.path().join(entry.file_name()));
+        fs::write(&files[files.len() - 1], fs::read(entry.path())?)?;
+    }
+    files.sort();
+    bench.termbase(&["run", &copy.path().to_string_lossy(), "--preset", "paper"])?;
+    bench.sql(&format!(
+        "CREATE TABLE public.first AS SELECT {SIZE} AS bytes"
+    ))?;
+    for file in files.iter().cycle().take(365) {
+        // A night passes, and one document gains a copy of its first sentence.
+        bench.sql("UPDATE termbase_data.version SET created_at = created_at - interval '1 day'")?;
+        let text = fs::read_to_string(file)?;
+        fs::write(
+            file,
+            format!("{}\n{text}", text.lines().next().unwrap_or_default()),
+        )?;
+        bench.termbase(&["refresh"])?;
+    }
+    let report = format!(
+        "DO $$ BEGIN RAISE INFO '% versions published, % kept; the tables grew from % to %, % times (target: 10)',
+             (SELECT max(version) FROM termbase.versions), (SELECT count(*) FROM termbase.versions),
+             (SELECT pg_size_pretty(bytes) FROM public.first), pg_size_pretty({SIZE}),
+             (SELECT round({SIZE} / bytes, 1) FROM public.first); END $$"
+    );
+    bench.sql(&report).map(drop)
 }
 
 fn umls(bench: &Bench) -> Result<()> {
@@ -173,7 +216,7 @@ fn umls(bench: &Bench) -> Result<()> {
     labels.flush().and(types.flush())?;
     bench.termbase(&[
         "run",
-        concat!(env!("CARGO_MANIFEST_DIR"), "/examples/tagged"),
+        concat!(env!("CARGO_MANIFEST_DIR"), "/examples/reports"),
     ])?;
     let load = bench.termbase(&["thesaurus", "load", &folder.path().to_string_lossy()])?;
     bench.sql(&format!(
@@ -193,7 +236,8 @@ fn main() -> Result<()> {
     match Vec::from_iter(arguments.iter().skip(1).map(String::as_str))[..] {
         ["first-run", folder] => first_run(&bench, folder),
         ["snc", folder, thesaurus] => snc(&bench, folder, thesaurus),
+        ["year", folder] => year(&bench, folder),
         ["umls"] => umls(&bench),
-        _ => bail!("give one of: first-run FOLDER, snc FOLDER MTREES, umls"),
+        _ => bail!("give one of: first-run FOLDER, snc FOLDER MTREES, year FOLDER, umls"),
     }
 }

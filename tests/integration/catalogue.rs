@@ -15,7 +15,13 @@ const TABLES: &str = "
     )";
 
 /// Each rule, a query for what breaks it, and a change that does.
-const RULES: [(&str, &str, &str); 10] = [
+const RULES: [(&str, &str, &str); 11] = [
+    (
+"no vacuum takes a lock that blocks readers",
+"SELECT relname FROM tables JOIN pg_class USING (oid, relname)
+         WHERE NOT coalesce('vacuum_truncate=false' = ANY(reloptions), false)",
+"ALTER TABLE termbase_data.score RESET (vacuum_truncate)",
+),
     (
         "the public schema holds only views",
         "SELECT relname FROM pg_class WHERE relnamespace = 'termbase'::regnamespace AND relkind <> 'v'",
@@ -106,17 +112,22 @@ fn the_schema_keeps_its_rules_and_each_check_can_fail() {
 
 #[test]
 fn no_query_updates_a_distribution_column_or_rewrites_a_verdict() {
-    let mut updates = 0;
+    let sandbox = Sandbox::new();
+    sandbox.ok("db migrate");
+    let (mut session, mut updates) = (sandbox.session(), 0);
     for file in project(".sqlx").read_dir().unwrap() {
         let file = std::fs::read(file.unwrap().path()).unwrap();
         let checked: serde_json::Value = serde_json::from_slice(&file).unwrap();
         let sql = Vec::from_iter(checked["query"].as_str().unwrap().split_whitespace()).join(" ");
         assert!(!sql.contains("UPDATE termbase_data.verdict"), "{sql}");
-        for assignments in sql.split(" SET ").skip(1) {
+        for (statement, assignments) in sql.split(" SET ").zip(sql.split(" SET ").skip(1)) {
             let assignments = format!(" {}", assignments.split(" WHERE ").next().unwrap());
-            for column in [" term_id =", " document_id =", " file_id ="] {
-                assert!(!assignments.contains(column), "{sql}");
-            }
+            let (_, table) = statement.rsplit_once("termbase_data.").unwrap();
+            let table = table.split(' ').next().unwrap();
+            let column = session.sql(&format!(
+                "{TABLES} SELECT shard_name FROM tables WHERE relname = '{table}'"
+            ));
+            assert!(!assignments.contains(&format!(" {} =", column[0])), "{sql}");
             updates += 1;
         }
     }
@@ -137,6 +148,7 @@ fn the_views_have_the_columns_that_saved_queries_rely_on() {
             "corpus, document, title, published, doi, pmid, source, tokens, ingested_at",
         ),
         ("sources", "corpus, source"),
+        ("runs", "corpus, started_at, duration, outcome, version"),
         (
             "versions",
             "corpus, version, label, created_at, settings, release, documents, tokens, terms, has_detail",
@@ -162,30 +174,4 @@ fn the_views_have_the_columns_that_saved_queries_rely_on() {
         let rows = sandbox.sql(&format!("SELECT {columns} FROM termbase.{view}"));
         assert!(!rows.is_empty(), "{view}");
     }
-}
-
-#[test]
-fn a_grant_on_the_public_schema_is_enough_to_read_everything() {
-    let sandbox = eyes();
-    let mut session = sandbox.session();
-    session.sql(
-        "BEGIN; CREATE ROLE librarian; GRANT USAGE ON SCHEMA termbase TO librarian;
-         GRANT SELECT ON ALL TABLES IN SCHEMA termbase TO librarian; SET ROLE librarian",
-    );
-    for view in session.sql("SELECT viewname FROM pg_views WHERE schemaname = 'termbase'") {
-        session.sql(&format!("SELECT * FROM termbase.{view}"));
-    }
-    assert_eq!(
-        session
-            .sql("SELECT FROM termbase.concordance('eyes', 'optic nerve')")
-            .len(),
-        7
-    );
-    let refused = session
-        .try_sql("SELECT * FROM termbase_data.verdict")
-        .unwrap_err();
-    assert!(
-        refused.to_string().contains("permission denied"),
-        "{refused}"
-    );
 }

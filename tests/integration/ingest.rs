@@ -150,12 +150,12 @@ fn a_bad_file_is_named_with_its_line_and_the_rest_load() {
     let sandbox = Sandbox::new();
     sandbox.write("in/good.pos", WALL);
     sandbox.write("in/half.pos", format!("{}{PROSE}", NERVE.repeat(30)));
-    sandbox.write("in/prose.txt", PROSE);
+    sandbox.write("in/prose.pos", PROSE);
     let outcome = sandbox
         .run("run in missing --min-frequency 1")
         .says(3, "half.pos: line 31");
     let outcome = outcome
-        .says(3, "prose.txt: ")
+        .says(3, "prose.pos: ")
         .says(3, "skipped missing: No such file");
     assert!(outcome.stdout.contains("cell wall") && !outcome.stdout.contains("nerve"));
     assert_eq!(documents(&sandbox), ["in/good.pos|4"]);
@@ -219,7 +219,7 @@ fn hidden_excluded_and_looping_paths_are_left_out() {
     symlink("nowhere", sandbox.path("in/dangling")).unwrap();
     sandbox
         .run("ingest in --exclude drafts/ --exclude READ*")
-        .says(0, "4 hidden or special files");
+        .says(0, "4 files passed over");
     sandbox.ok("ingest in --prune");
     assert_eq!(
         documents(&sandbox),
@@ -237,8 +237,9 @@ fn only_prune_drops_a_vanished_file_and_never_a_whole_source() {
     sandbox
         .run("ingest eyes --prune")
         .says(0, "1 vanished file dropped");
+    sandbox.ok("refresh");
     fs::remove_file(sandbox.path("eyes/b.pos")).unwrap();
-    sandbox.run("refresh").says(3, "no files any more");
+    sandbox.run("refresh").says(1, "no files any more");
     fs::remove_dir(sandbox.path("eyes")).unwrap();
     sandbox
         .run("refresh --min-frequency 2")

@@ -1,13 +1,20 @@
 //! The command and the SQL views, from the outside.
 
+mod access;
+mod backup;
 mod catalogue;
 mod cluster;
+mod crashes;
+mod cron;
 mod evaluation;
 mod ingest;
 mod queries;
+mod raw_text;
 mod refresh;
+mod removal;
 mod server;
 #[path = "../support/mod.rs"]
 mod support;
 mod thesauri;
 mod verdicts;
+mod versions;

@@ -40,6 +40,9 @@ fn every_listing_comes_in_every_format() {
         "sources",
         "settings",
         "versions",
+        "status",
+        "runs",
+        "history optic nerve",
         "verdict list",
         "verdict history",
     ] {
@@ -227,15 +230,63 @@ fn only_commands_that_load_create_a_private_cluster() {
 }
 
 #[test]
-fn every_query_in_the_manual_returns_rows_on_the_sample() {
+fn every_query_in_the_cookbook_answers_a_reviewer_on_the_sample() {
     let sandbox = Sandbox::new();
-    let sample = project("examples/tagged");
+    let sample = project("examples/reports");
+    sandbox.write("old/kept.txt", "Nothing here.");
+    sandbox.write("old/cyst.txt", "It is a dermoid cyst. ".repeat(3));
+    sandbox.write("old/broken.pdf", "%PDF-1.7");
+    sandbox.write("eye.tsv", "optic nerve\tA.1\ncarcinoma\tC.1\n");
+    sandbox
+        .run("run old --corpus sample --prune")
+        .says(3, "broken.pdf");
+    sandbox.ok("verdict accept 'dermoid cyst'");
+    std::fs::remove_file(sandbox.path("old/cyst.txt")).unwrap();
+    sandbox.ok("thesaurus load eye.tsv");
     sandbox.ok(&format!("run '{}' --corpus sample", sample.display()));
-    let page = std::fs::read_to_string(project("docs/sql.md")).unwrap();
+    sandbox.ok("verdict accept 'left eye' 'lid margin' --reviewer a");
+    sandbox.ok("verdict reject 'left eye' --reviewer b");
+    sandbox.ok("db user add cook --role reviewer");
+
+    let mut session = sandbox.session();
+    session.sql("SET SESSION AUTHORIZATION cook");
+    let page = std::fs::read_to_string(project("docs/cookbook.md")).unwrap();
     let queries: Vec<&str> = page.split("```sql\n").skip(1).collect();
-    assert!(!queries.is_empty());
+    assert!(queries.len() >= 15);
     for query in queries {
         let (query, _) = query.split_once("```").unwrap();
-        assert!(!sandbox.sql(query).is_empty(), "{query}");
+        assert!(!session.sql(query).is_empty(), "{query}");
     }
+}
+
+#[test]
+fn search_forgives_case_accents_and_typos() {
+    let sandbox = eyes();
+    sandbox.write(
+        "eyes/c.pos",
+        sentences(&[(3, "Ménière/NNP 's/POS disease/NN")]),
+    );
+    sandbox.ok("refresh");
+    for (typed, term) in [
+        ("OPTIC NERVE", "optic nerve"),
+        ("optik nerv", "optic nerve"),
+        ("basal cell carcinmoa", "basal cell carcinoma"),
+        ("meniere", "ménière's disease"),
+        ("Plâne", "plane of section"),
+    ] {
+        let first = format!("SELECT term FROM termbase.search('eyes', '{typed}') LIMIT 1");
+        assert_eq!(sandbox.sql(&first), [term], "{typed}");
+    }
+    assert_eq!(
+        sandbox.sql("SELECT term FROM termbase.search('eyes', '%')"),
+        [""; 0]
+    );
+    let error = sandbox
+        .session()
+        .try_sql("SELECT termbase.search('eye', 'x')")
+        .unwrap_err();
+    assert!(
+        error.to_string().contains("did you mean \"eyes\"?"),
+        "{error}"
+    );
 }

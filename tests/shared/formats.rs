@@ -48,3 +48,15 @@ fn a_gzipped_french_treebank_gives_french_terms() {
         assert!(terms.contains(&term.into()), "{term} is not in {terms:?}");
     }
 }
+
+#[test]
+fn raw_genia_shares_most_of_its_best_terms_with_the_tagged_files() {
+    let sandbox = Sandbox::new();
+    let top = |folder: &str| {
+        let path = shared(&format!("data/gold/genia/{folder}"));
+        sandbox.list(&format!("run '{path}' --preset paper --limit 100"), "term")
+    };
+    let (raw, tagged) = (top("text"), top("tagged"));
+    let common = raw.iter().filter(|term| tagged.contains(term)).count();
+    assert!(common >= 85, "{common}");
+}

@@ -1,10 +1,14 @@
 //! The suite that reads public corpora and the method's right answers from `../shared`, or from
 //! the folder in `TERMBASE_SHARED`. Run it with `cargo test --test shared`.
 
+mod articles;
 mod formats;
+mod records;
 mod right_answers;
 #[path = "../support/mod.rs"]
 mod support;
+mod tagger;
+mod thesauri;
 
 /// The path of a shared file, which must be there.
 fn shared(path: &str) -> String {

@@ -140,6 +140,8 @@ impl Session {
 pub struct Sandbox {
     pub url: String,
     folder: TempDir,
+    /// Whether it has a private cluster of its own, in the folder `home`.
+    is_private: bool,
 }
 
 impl Sandbox {
@@ -155,7 +157,27 @@ impl Sandbox {
         Self {
             url: CLUSTER.0.replace("/termbase?", &format!("/{name}?")),
             folder: TempDir::new().unwrap(),
+            is_private: false,
         }
+    }
+
+    /// For tests that stop, kill or reconfigure the server.
+    pub fn with_own_cluster() -> Self {
+        Self::with_cluster_from(&std::env::var("TERMBASE_PG_BIN").unwrap_or_default())
+    }
+
+    /// `programs` is a value of `TERMBASE_PG_BIN`.
+    pub fn with_cluster_from(programs: &str) -> Self {
+        let mut sandbox = Self {
+            url: String::new(),
+            folder: TempDir::new().unwrap(),
+            is_private: true,
+        };
+        sandbox.url = run(sandbox.command("db url").env("TERMBASE_PG_BIN", programs))
+            .ok()
+            .trim()
+            .into();
+        sandbox
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -177,9 +199,11 @@ impl Sandbox {
                 _ => command.arg(piece),
             };
         }
-        command
-            .env("DATABASE_URL", &self.url)
-            .current_dir(self.folder.path());
+        match self.is_private {
+            true => command.env("TERMBASE_HOME", self.path("home")),
+            false => command.env("DATABASE_URL", &self.url),
+        };
+        command.current_dir(self.folder.path());
         command
     }
 
@@ -225,6 +249,21 @@ impl Sandbox {
         self.session().sql(sql)
     }
 
+    /// Every row of every public view.
+    pub fn everything(&self) -> Vec<String> {
+        let mut session = self.session();
+        let views =
+            session.sql("SELECT viewname FROM pg_views WHERE schemaname = 'termbase' ORDER BY 1");
+        let rows = |view: &String| {
+            session.sql(&format!(
+                "SELECT '{view}' || v::text FROM termbase.{view} v"
+            ))
+        };
+        let mut all: Vec<String> = views.iter().flat_map(rows).collect();
+        all.sort();
+        all
+    }
+
     /// Waits until a query returns a row.
     #[track_caller]
     pub fn wait_for(&self, sql: &str) {
@@ -244,6 +283,14 @@ impl Sandbox {
             "SELECT FROM pg_stat_activity
              WHERE datname = current_database() AND wait_event = 'relation'",
         );
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        if self.is_private {
+            let _ = self.command("db stop").output();
+        }
     }
 }
 
@@ -281,7 +328,10 @@ pub fn sentences(phrases: &[(usize, &str)]) -> String {
 /// | plane of section | 3 | | | 3 |
 /// | cystic basal cell | 3 | 3 | 1 | 0, so no term |
 pub fn eyes() -> Sandbox {
-    let sandbox = Sandbox::new();
+    with_eyes(Sandbox::new())
+}
+
+pub fn with_eyes(sandbox: Sandbox) -> Sandbox {
     let first = [
         (5, "It/PRP shows/VBZ Basal/JJ cell/NN carcinoma/NN"),
         (4, "A/DT thin/RB optic/JJ nerve/NN remains/VBZ"),

@@ -1,0 +1,132 @@
+//! `db backup` and `db restore`.
+
+use std::fs;
+use std::io::{Read, Write};
+
+use crate::support::{Sandbox, eyes, project, run, with_eyes};
+
+fn lived_in(sandbox: Sandbox) -> Sandbox {
+    sandbox.write("net.tsv", "nerve\tA.1\ncarcinoma\tA.2\n");
+    sandbox.write("eyes/bad.pos", "Not tagged at all.");
+    sandbox.write("eyes/raw.txt", "The optic nerve \\. is thin.\n\n\\.\n");
+    sandbox.ok("thesaurus load net.tsv");
+    run(sandbox
+        .command("verdict accept 'optic nerve' --note")
+        .arg("a\tb\n\\.\nend \\N é"))
+    .ok();
+    sandbox.run("refresh").says(3, "bad.pos");
+    sandbox.ok("versions label 1 first");
+    sandbox.ok("db backup b.backup");
+    sandbox
+}
+
+fn restore(from: &Sandbox, flags: &str) -> String {
+    format!("db restore '{}' {flags}", from.path("b.backup").display())
+}
+
+/// Changes the text inside a backup.
+fn rewrite(sandbox: &Sandbox, change: impl Fn(String) -> String) {
+    let (packed, mut text) = (fs::read(sandbox.path("b.backup")).unwrap(), String::new());
+    flate2::read::GzDecoder::new(&packed[..])
+        .read_to_string(&mut text)
+        .unwrap();
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(change(text).as_bytes()).unwrap();
+    sandbox.write("b.backup", packer.finish().unwrap());
+}
+
+#[test]
+fn a_private_cluster_restores_onto_a_shared_server_with_identical_views_and_goes_on() {
+    let (private, shared) = (
+        lived_in(with_eyes(Sandbox::with_own_cluster())),
+        Sandbox::new(),
+    );
+    shared.ok(&restore(&private, ""));
+    assert_eq!(shared.everything(), private.everything());
+    assert_eq!(
+        shared.ok("explain optic nerve"),
+        private.ok("explain optic nerve")
+    );
+    shared.run("refresh").says(0, "nothing changed");
+    shared.ok("verdict reject 'optic nerve'");
+    shared.run("refresh").says(0, "published version 3");
+    assert_eq!(shared.list("verdict list", "verdict"), ["rejected"]);
+}
+
+#[test]
+fn restore_overwrites_only_when_told_to_and_only_with_a_whole_backup() {
+    let (source, target) = (lived_in(eyes()), eyes());
+    target.sql("CREATE VIEW public.mine AS SELECT term FROM termbase.verdicts");
+    let before = target.everything();
+    target
+        .run(&restore(&source, ""))
+        .says(1, "it has \"eyes\"; give --replace");
+
+    let whole = fs::read(source.path("b.backup")).unwrap();
+    let mut flipped = whole.clone();
+    flipped[whole.len() - 6] ^= 1;
+    for damaged in [
+        &whole[..whole.len() / 2],
+        &whole[..whole.len() - 3],
+        &flipped,
+        b"",
+        b"PGDMP",
+    ] {
+        source.write("b.backup", damaged);
+        target
+            .run(&restore(&source, "--replace"))
+            .says(1, "not a whole backup");
+    }
+    source.write("b.backup", &whole);
+    rewrite(&source, |text| {
+        text.replacen("migration ", "migration 99", 1)
+    });
+    target
+        .run(&restore(&source, "--replace"))
+        .says(1, "a newer release");
+    assert_eq!(target.everything(), before);
+
+    source.write("b.backup", &whole);
+    target.ok(&restore(&source, "--replace"));
+    assert_eq!(target.everything(), source.everything());
+    assert_eq!(target.sql("SELECT * FROM public.mine"), ["optic nerve"]);
+    Sandbox::new()
+        .run("db backup empty.backup")
+        .says(1, "there is no corpus");
+}
+
+#[test]
+fn an_older_releases_backup_is_migrated() {
+    let (source, target) = (lived_in(eyes()), Sandbox::new());
+    // Migration 5 adds functions alone, so the tables are the same before it.
+    assert_eq!(project("migrations").read_dir().unwrap().count(), 5);
+    rewrite(&source, |text| {
+        text.replacen("migration 5", "migration 4", 1)
+    });
+    target.ok("db user add restored --role reviewer");
+    target.sql("CREATE VIEW public.mine AS SELECT term FROM termbase.terms");
+    target.run(&restore(&source, "")).says(1, "public.mine");
+    target.sql("DROP VIEW public.mine");
+    target.ok(&restore(&source, ""));
+    assert_eq!(target.everything(), source.everything());
+    assert_eq!(
+        target.list("db user list", "user role"),
+        ["restored|reviewer"]
+    );
+}
+
+#[cfg(feature = "installer")]
+#[test]
+#[ignore = "downloads PostgreSQL"]
+fn a_backup_crosses_major_versions_both_ways() {
+    let system = lived_in(eyes());
+    let other = Sandbox::with_cluster_from("conda-forge");
+    let major = "SELECT current_setting('server_version_num')::int / 10000";
+    assert_ne!(system.sql(major), other.sql(major));
+    other.ok(&restore(&system, ""));
+    assert_eq!(other.everything(), system.everything());
+    other.ok("refresh --force");
+    other.ok("db backup b.backup");
+    system.ok(&restore(&other, "--replace"));
+    assert_eq!(system.everything(), other.everything());
+}
