@@ -1,4 +1,4 @@
-# A shared server for termbase. See docs/database.md.
+# A shared server for termbase, and a scheduler that refreshes its corpora. See docs/database.md.
 #
 #   POSTGRES_PASSWORD=... docker compose up --detach --wait
 #   export DATABASE_URL=postgres://termbase@localhost/termbase PGPASSWORD=...
@@ -25,6 +25,22 @@ services:
       interval: 5s
       timeout: 5s
       retries: 12
+
+  scheduler:
+    build: .
+    restart: unless-stopped
+    command: [schedule, "${TERMBASE_SCHEDULE:-30 2 * * *}"]
+    environment:
+      DATABASE_URL: postgres://termbase@database/termbase
+      PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password, here or in a .env file}
+      TZ: ${TZ:-UTC}
+      # Sources belong to a machine, and each new container has a new host name.
+      TERMBASE_MACHINE: compose
+    volumes:
+      - ${TERMBASE_DOCUMENTS:-./documents}:/documents:ro
+    depends_on:
+      database:
+        condition: service_healthy
 
 volumes:
   data:
