@@ -20,9 +20,8 @@ pub(crate) use normalise::{normalise_term, normalise_word};
 pub(crate) use passage::{Corrupt, Passage, PassageWriter, Token};
 pub(crate) use segment::Block;
 pub(crate) use tag::{Class, Tag};
-pub(crate) use tagger::model::BadModel;
-pub(crate) use tagger::{Tagged, Tagger};
-pub(crate) use train::{TrainError, WORDNET_FILES, train};
+pub(crate) use tagger::Tagger;
+pub(crate) use train::{WORDNET_FILES, train};
 pub(crate) use write::{write_conllu, write_penn};
 
 #[cfg(test)]
