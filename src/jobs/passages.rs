@@ -10,6 +10,8 @@ use crate::text::{Corrupt, Passage};
 
 const BATCH_PASSAGES: usize = 256;
 
+type Batch = [(PassageKey, Passage)];
+
 /// Passes every passage of `documents` to `work`, a batch at a time, and returns its final state.
 pub(super) async fn fold<S: Send + 'static>(
     store: &mut Store,
@@ -17,7 +19,7 @@ pub(super) async fn fold<S: Send + 'static>(
     documents: &[i64],
     progress: &dyn Progress,
     mut state: S,
-    work: fn(&mut S, &[(PassageKey, Passage)]) -> Result<(), Corrupt>,
+    work: fn(&mut S, &Batch) -> Result<(), Corrupt>,
 ) -> Result<S> {
     let (sender, mut receiver) = tokio::sync::mpsc::channel::<Vec<_>>(2);
     let worker = tokio::task::spawn_blocking(move || {

@@ -230,6 +230,13 @@ fn an_owner_who_is_no_superuser_works_over_tls_with_pg_variables_and_pgpass() {
     );
     attempt("verdict accept 'optic nerve'", &[]).ok();
 
+    attempt("db backup b.backup", &[]).ok();
+    attempt("db restore b.backup --replace", &[]).ok();
+    attempt("db user add desk --role reader", &[]).says(1, "createuser");
+    attempt("db user add guest --role reader", &[]).says(0, "keeps its password");
+    let search = "db psql -XAtc 'SELECT term FROM termbase.search($$eyes$$, $$optik nerve$$)'";
+    assert_eq!(attempt(search, &guest).ok(), "optic nerve\n");
+
     let url = format!("postgresql://library:p%40ss%3Aword@localhost:{port}/library");
     let in_url = [("DATABASE_URL", url.as_str()), ("HOME", "/nonexistent")];
     assert_eq!(

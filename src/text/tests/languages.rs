@@ -1,5 +1,6 @@
 use super::{penn, random_text};
-use crate::text::{Block, Tagger, TrainError, train, write_conllu};
+use crate::text::train::TrainError;
+use crate::text::{Block, Tagger, train, write_conllu};
 
 /// CoNLL-U from `form/UPOS` words. `+` marks `SpaceAfter=No`, and `du=` a contraction of two.
 fn treebank(sentences: &[&str]) -> String {
