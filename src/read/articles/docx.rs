@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::prose::{Prose, is_reference_heading};
+use super::prose::Prose;
 use super::title;
 use crate::read::record::{Metadata, Record};
 use crate::read::xml::{self, Element};
@@ -22,6 +22,8 @@ struct Reader {
     /// Names by id. Word translates the ids of its own styles, but not their names.
     styles: HashMap<String, String>,
     title: Option<String>,
+    open_tables: usize,
+    is_raised: bool,
 }
 
 pub(in crate::read) fn read(bytes: &[u8]) -> Result<Record, Error> {
@@ -36,7 +38,9 @@ pub(in crate::read) fn read(bytes: &[u8]) -> Result<Record, Error> {
         }
     })?;
     for part in [body].into_iter().chain(NOTES) {
-        visit(&mut archive, part, &["p", "sdt"], |it| reader.walk(&it))?;
+        visit(&mut archive, part, &["p", "sdt", "tbl"], |it| {
+            reader.walk(&it)
+        })?;
         // The notes are not under the body's last heading.
         reader.prose.end_heading(0);
     }
@@ -83,6 +87,12 @@ impl Reader {
     fn walk(&mut self, element: &Element) {
         match element.name.as_str() {
             "p" => self.paragraph(element),
+            "tbl" => {
+                self.open_tables += 1;
+                self.inside(element);
+                self.open_tables -= 1;
+            }
+            "t" if self.is_raised => element.texts().for_each(|it| self.prose.push_raised(it)),
             "t" => element.texts().for_each(|text| self.prose.push(text)),
             "tab" | "ptab" | "br" | "cr" => self.prose.end_unit(),
             "noBreakHyphen" => self.prose.push("-"),
@@ -94,6 +104,10 @@ impl Reader {
             // A fallback repeats a text box for older versions of Word.
             "del" | "moveFrom" | "Fallback" | "pPr" | "rPr" | "rt" => {}
             "r" if is_hidden(element) => {}
+            "r" => {
+                self.is_raised = value(element, "rPr/vertAlign") == Some("superscript");
+                self.inside(element);
+            }
             "sdt" if is_generated_list(element) => {}
             _ => self.inside(element),
         }
@@ -118,9 +132,8 @@ impl Reader {
         } else if style == "title" {
             let title = self.prose.end_heading(0);
             self.title = self.title.take().or_else(|| title::genuine(&title));
-        } else if is_reference_heading(&paragraph.text()) {
-            // Many authors make a heading by setting it in bold.
-            self.prose.end_heading(u8::MAX);
+        } else if self.open_tables == 0 {
+            self.prose.end_paragraph();
         } else {
             self.prose.end_unit();
         }

@@ -50,6 +50,9 @@ struct Page {
     counts: HashMap<String, usize>,
     hidden: usize,
     in_main: usize,
+    is_in_link: bool,
+    /// No text has come since the end of a link.
+    is_after_link: bool,
     /// The text within `<main>`, and the rest.
     main: Prose,
     rest: Prose,
@@ -118,12 +121,19 @@ impl Page {
         self.open.last().map(|&(_, role)| role)
     }
 
+    fn is_in(&self, names: &[&str]) -> bool {
+        let is_open = |name: &&str| self.counts.get(*name).is_some_and(|&count| count > 0);
+        names.iter().any(is_open)
+    }
+
     fn text(&mut self, text: &str) {
         match self.innermost() {
             _ if self.hidden > 0 => {}
             Some(Role::Title) => self.title.push_str(text),
+            Some(Role::Superscript) => self.prose().push_raised(text),
             _ => self.prose().push(text),
         }
+        self.is_after_link = false;
     }
 
     fn start(&mut self, tag: &StartTag<()>) {
@@ -139,12 +149,16 @@ impl Page {
             self.pop();
         }
         let is_formula = is_formula(&name, tag);
+        let is_link = name == "a" && attribute(tag, "href").is_some();
+        self.is_in_link |= is_link;
         match (name.as_str(), self.innermost()) {
             _ if self.hidden > 0 => {}
             _ if is_formula => self.prose().gap(),
             ("a", Some(Role::Superscript)) | ("br", Some(Role::Heading(_))) | ("img", _) => {
                 self.prose().end_word();
             }
+            // Links with nothing between them are the items of a menu or a list of keywords.
+            _ if is_link && self.is_after_link => self.prose().end_unit(),
             ("br" | "hr", _) => self.prose().end_unit(),
             _ if is_block => self.prose().end_unit(),
             _ => {}
@@ -166,7 +180,8 @@ impl Page {
     }
 
     fn end(&mut self, name: &str) {
-        if self.counts.get(name).is_some_and(|&count| count > 0) {
+        self.is_after_link |= name == "a" && take(&mut self.is_in_link);
+        if self.is_in(&[name]) {
             while self.pop().is_some_and(|closed| closed != name) {}
         } else if is_block(name) && self.hidden == 0 {
             self.prose().end_unit();
@@ -177,6 +192,9 @@ impl Page {
         let (name, role) = self.open.pop()?;
         *self.counts.get_mut(&name)? -= 1;
         match role {
+            Role::Block if name == "p" && !self.is_in(&["table", "li"]) => {
+                self.prose().end_paragraph();
+            }
             Role::Block => self.prose().end_unit(),
             Role::Heading(level) => {
                 let heading = self.prose().end_heading(level);

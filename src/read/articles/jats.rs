@@ -66,7 +66,6 @@ fn role(element: &Element) -> Role {
         "italic"
         | "bold"
         | "sub"
-        | "sup"
         | "sc"
         | "underline"
         | "overline"
@@ -81,6 +80,7 @@ fn role(element: &Element) -> Role {
         | "target"
         | "inline-supplementary-material"
         | "x" => Role::Inline,
+        "sup" => Role::Superscript,
         "xref" | "break" => Role::Word,
         "inline-formula" | "disp-formula" | "math" | "tex-math" | "chem-struct"
         | "inline-graphic" | "uri" | "email" => Role::Formula,

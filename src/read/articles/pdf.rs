@@ -6,10 +6,10 @@
 use chrono::NaiveDate;
 use pdfboss_core::Document;
 use pdfboss_output::{Block, Line, PageLayout, Role};
-use pdfboss_text::{FontCache, ReadingOrder, SkipCause, SkippedTextKind};
+use pdfboss_text::{FontCache, ReadingOrder, SkipCause, SkippedTextKind, TextSpan};
 
 use super::pdf_damage::{has_end_mark, is_intact};
-use super::prose::{Prose, is_reference_heading};
+use super::prose::{Prose, is_note_mark, is_reference_heading};
 use super::title;
 use crate::read::record::{Metadata, Piece, Record};
 use crate::read::{Error, metadata};
@@ -91,6 +91,7 @@ fn lay_out(document: &Document, warnings: &mut Vec<String>) -> Result<Vec<PageLa
         }
         pdfboss_output::retain_spans_on_page(&mut spans, &page);
         pdfboss_output::retain_rulings_on_page(&mut rulings, &page);
+        part_note_marks(&mut spans);
         let characters = || spans.iter().flat_map(|span| span.text.chars());
         let on_page = characters().filter(|c| c.is_alphabetic()).count();
         letters += on_page;
@@ -116,6 +117,18 @@ fn lay_out(document: &Document, warnings: &mut Vec<String>) -> Result<Vec<PageLa
         ));
     }
     Ok(pdfboss_output::document_layout_with_rulings(&pages))
+}
+
+/// The layout keeps no superscripts, so a reference's number would become part of its word.
+fn part_note_marks(spans: &mut [TextSpan]) {
+    for at in 1..spans.len() {
+        let (word, mark) = (&spans[at - 1], &spans[at]);
+        let rise = (mark.y - word.y) / word.size;
+        let is_raised = mark.size < 0.9 * word.size && (0.15..0.7).contains(&rise);
+        if is_raised && is_note_mark(&word.text, &mark.text) {
+            spans[at].text.insert(0, ' ');
+        }
+    }
 }
 
 fn pieces(pages: &[PageLayout]) -> Vec<Piece> {

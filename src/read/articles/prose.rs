@@ -30,6 +30,14 @@ impl Prose {
         self.unit.push_str(text);
     }
 
+    /// Adds a superscript. It belongs to its word in *Ca2+* and *Ser473*, but not if it cites.
+    pub(super) fn push_raised(&mut self, text: &str) {
+        if is_note_mark(&self.unit, text) {
+            self.end_word();
+        }
+        self.push(text);
+    }
+
     /// Keeps what follows, such as a footnote's number, out of the last word.
     pub(super) fn end_word(&mut self) {
         if !self.unit.ends_with(['(', '[']) {
@@ -51,6 +59,22 @@ impl Prose {
     pub(super) fn end_unit(&mut self) {
         let unit = self.take_unit();
         self.add(Piece::Unit(unit));
+    }
+
+    /// Ends a paragraph that is not in a table, where "References" would head a column.
+    ///
+    /// Many authors make a heading by setting a paragraph in bold.
+    pub(super) fn end_paragraph(&mut self) {
+        if is_reference_heading(&one_line(&self.unit)) {
+            self.end_heading(u8::MAX);
+            return;
+        }
+        // The heading that ends such a list is a mere paragraph too, but one with no number.
+        let unit = &self.unit;
+        if unit.contains(char::is_alphabetic) && !unit.contains(char::is_numeric) && !cites(unit) {
+            self.references.take_if(|level| *level == u8::MAX);
+        }
+        self.end_unit();
     }
 
     /// Ends a unit that is a heading, and returns it. Level 1 is the highest.
@@ -87,8 +111,28 @@ impl Prose {
 }
 
 pub(super) fn is_reference_heading(text: &str) -> bool {
-    let words = text.trim_matches(|c: char| !c.is_alphabetic());
+    // A number after it is that of a page, in a table of contents.
+    let words = text
+        .trim_start_matches(|c: char| !c.is_alphabetic())
+        .trim_end_matches(|c: char| !c.is_alphanumeric());
     (REFERENCE_HEADINGS.iter()).any(|heading| heading.eq_ignore_ascii_case(words))
+}
+
+/// Whether a superscript is the number of a note or a reference.
+pub(super) fn is_note_mark(before: &str, raised: &str) -> bool {
+    let is_numbers = raised.starts_with(|c: char| c.is_ascii_digit())
+        && raised.chars().all(|c| "0123456789,-– )".contains(c));
+    // The symbols of elements and units are shorter than three letters, but for amino acids'.
+    let is_after_word = || {
+        let letters = before.chars().rev().take_while(|c| c.is_alphabetic());
+        match Vec::from_iter(letters.take(4))[..] {
+            [] => before.ends_with(|c: char| c.is_numeric() || ".,;:)".contains(c)),
+            [_] | [_, _] => false,
+            [last, _, first] => last.is_uppercase() == first.is_uppercase(),
+            _ => true,
+        }
+    };
+    is_numbers && is_after_word()
 }
 
 /// Whether the text holds a year or an address, as a reference does.

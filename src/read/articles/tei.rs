@@ -61,6 +61,9 @@ fn role(element: &Element) -> Role {
         ("lb" | "pb" | "cb" | "ref" | "w" | "space" | "forename" | "surname", _) => Role::Word,
         ("formula" | "math" | "gap", _) => Role::Formula,
         ("choice" | "app", _) => Role::Choice,
+        ("hi", _) if matches!(element.attribute("rend"), Some("sup" | "superscript")) => {
+            Role::Superscript
+        }
         (
             "listBibl" | "biblStruct" | "bibl" | "del" | "fw" | "eg" | "egXML" | "binaryObject",
             _,

@@ -61,6 +61,49 @@ fn citations_under_a_heading_of_references_are_left_out() {
 }
 
 #[test]
+fn a_plain_paragraph_heads_references_unless_it_is_in_a_table_or_has_a_page_number() {
+    let page = "<html><table><td><p>References</table><p>References 45<p>Since 1999
+        <p><b>References:</b><p>Cited, 1999<p><b>Appendix</b><p>In 2001";
+    assert_eq!(
+        text(page, ""),
+        "References|References 45|Since 1999|Appendix|In 2001"
+    );
+    let body = "<tbl><tr><tc><p><r><t>References</t></r></p></tc></tr></tbl>
+        <p><r><t>References</t><tab/><t>45</t></r></p><p><r><t>Since 1999</t></r></p>";
+    assert_eq!(
+        text(docx(body), ""),
+        "References|References|45|Since 1999|Note of 1999"
+    );
+}
+
+#[test]
+fn a_superscript_is_part_of_its_word_unless_it_cites() {
+    let marked = "growth[1,2] HIV[3] IL-2[4] eye.[5] Ca[2+] Ser[473] mm[2] CD4[+] [14]C end";
+    let expected = "growth 1,2 HIV 3 IL-2 4 eye. 5 Ca2+ Ser473 mm2 CD4+ 14C end";
+    let mark = |open, close| marked.replace('[', open).replace(']', close);
+    let (sup, hi) = (mark("<sup>", "</sup>"), mark("<hi rend='sup'>", "</hi>"));
+    let runs = mark(
+        "</t></r><r><rPr><vertAlign val='superscript'/></rPr><t>",
+        "</t></r><r><t>",
+    );
+    for file in [
+        format!("<html>{sup}").into_bytes(),
+        format!("<article><front/><body>{sup}</body></article>").into_bytes(),
+        format!("<TEI><text>{hi}</text></TEI>").into_bytes(),
+        docx(&format!("<p><r><t>{runs}</t></r></p>")),
+        pdf(&[&mark(") Tj /F 6 Tf 4 Ts (", ") Tj /F 10 Tf 0 Ts (")]).into_bytes(),
+    ] {
+        assert_eq!(text(file, "").split('|').next(), Some(expected));
+    }
+}
+
+#[test]
+fn links_that_touch_are_items() {
+    let page = "<html><a href=a>Eye lid</a><a href=b>Optic nerve</a> and <a href=c>its</a> head";
+    assert_eq!(text(page, ""), "Eye lid|Optic nerve and its head");
+}
+
+#[test]
 fn deep_nesting_needs_no_stack() {
     for opening in ["<div>", "<b>", "<sup></p>", "<table><tr><td>"] {
         assert_eq!(text(opening.repeat(20_000) + "lid", "html"), "lid");

@@ -9,6 +9,7 @@ pub(super) enum Role {
     Block,
     /// It may start or end in mid-word.
     Inline,
+    Superscript,
     /// It is within a sentence, but starts a word.
     Word,
     /// A line ends here in mid-word.
@@ -41,21 +42,24 @@ pub(super) fn line(element: Option<&Element>, role: Vocabulary) -> Option<String
 }
 
 fn walk(element: &Element, role: Vocabulary, prose: &mut Prose) {
+    let own = role(element);
+    let is_raised = matches!(own, Role::Superscript);
     let inside = |prose: &mut Prose| {
         for node in &element.nodes {
             match node {
                 Node::Element(child) => walk(child, role, prose),
+                Node::Text(text) if is_raised => prose.push_raised(text),
                 Node::Text(text) => prose.push(text),
             }
         }
     };
-    match role(element) {
+    match own {
         Role::Block => {
             prose.end_unit();
             inside(prose);
             prose.end_unit();
         }
-        Role::Inline => inside(prose),
+        Role::Inline | Role::Superscript => inside(prose),
         Role::Word => {
             prose.end_word();
             inside(prose);
