@@ -30,7 +30,7 @@ pub(crate) enum Error {
 
     #[error(
         "line {line}: tags such as {examples} are not {expected} tags; \
-         give their classes with `--tag-map FILE`"
+         give their classes with `--tag-map FILE`, or `--format text` if it is not tagged"
     )]
     UnknownTags {
         line: usize,

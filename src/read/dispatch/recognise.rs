@@ -8,6 +8,16 @@ use crate::read::{Encoding, Error, Format, is_among, records, xml};
 /// HTML asks for its encoding to be declared in the first kilobyte, and pages overshoot.
 const HEAD_BYTES: usize = 4096;
 
+const AS_RIS: &str = "export the records as RIS";
+
+/// How the exports start that have no reader, what they are and what to do.
+const EXPORTS: [(&[&str], &str, &str); 4] = [
+    (&["FN ", "VR 1."], "Web of Science's plain text", AS_RIS),
+    (&["%0 ", "%"], "EndNote's tagged text", AS_RIS),
+    (&["RT ", "SR "], "RefWorks' tagged text", AS_RIS),
+    (&["=LDR "], "MARC as text", "convert it to MARCXML"),
+];
+
 /// The encoding that an XML or HTML file declares for itself.
 pub(super) fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
     let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD_BYTES)]).to_lowercase();
@@ -70,10 +80,26 @@ pub(super) fn prose(text: &str, extension: &str) -> Result<Format, Error> {
     if let Some(error) = binary::misnamed(if is_json { "json" } else { extension }) {
         return Err(error);
     }
+    check_export(text)?;
     // Markdown would drop the indented paragraphs of plain text as code, so one sign is too few.
     Ok(match markdown::signs(text) {
         2.. => Format::Markdown,
         1 if extension.is_empty() && text.starts_with("# ") => Format::Markdown,
         _ => Format::Text,
     })
+}
+
+/// As prose, an export would give terms of its field codes, authors and cited references.
+fn check_export(text: &str) -> Result<(), Error> {
+    let opens_with = |starts: &[&str]| {
+        let mut lines = text.lines();
+        (starts.iter()).all(|start| lines.next().is_some_and(|line| line.starts_with(start)))
+    };
+    match EXPORTS.iter().find(|(starts, ..)| opens_with(starts)) {
+        Some((_, kind, remedy)) => {
+            let cause = format!("is {kind}, which cannot be read");
+            Err(Error::unreadable(cause, remedy))
+        }
+        None => Ok(()),
+    }
 }

@@ -157,3 +157,16 @@ fn a_record_without_text_is_counted_and_left_out() {
     let contents = read("<html><script>a</script>", "a", &Options::default()).unwrap();
     assert_eq!((contents.documents.len(), contents.textless), (0, 1));
 }
+
+#[test]
+fn an_export_without_a_reader_is_not_read_as_prose() {
+    for (file, remedy) in [
+        ("FN Web of Science\nVR 1.0\nPT J\nTI Eye lids\nER\n", "RIS"),
+        ("%0 Journal Article\n%T Eye lids\n", "RIS"),
+        ("RT Journal Article\nSR Print(0)\nT1 Eye lids\n", "RIS"),
+        ("=LDR  00000nam\n=245  10$aEye lids\n", "MARCXML"),
+    ] {
+        assert!(refusal(file, "txt").contains(remedy), "{file}");
+    }
+    assert_eq!(text("RT was given.", "txt"), "RT was given.");
+}

@@ -38,7 +38,7 @@ static LABEL: LazyLock<Regex> = LazyLock::new(|| {
 static NOTICE: LazyLock<Regex> = LazyLock::new(|| {
     let year = r"(?:19|20)[0-9]{2}(?-u:\b)";
     let sign = r"(?:\(©\)|©|Ⓒ|ⓒ)";
-    let word = r"(?:Crown\s+)?(?:Copyright|COPYRIGHT):?\s*";
+    let word = r"(?:(?:Crown\s+)?(?:Copyright|COPYRIGHT):?|This\s+journal\s+is)\s*";
     pattern(&format!(
         r"{START}((?:{word})?{sign}|{word}(?:\([cC]\)|{year})|\([cC]\)\s*{year},?\s+[A-Z]|Published\s+by\s+[A-Z]|All\s+rights\s+reserved|This\s+article\s+is\s+protected\s+by\s+copyright|\(Psyc(?:INFO|Info)\s+Database)|\s((?:{word})?{sign}\s*{year})"
     ))
@@ -46,9 +46,15 @@ static NOTICE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// What makes a sentence part of a notice however much it reads like prose.
 static LEGAL: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)published\s+(?:by|under|with)|rights\s+reserved|licensee|(?:exclusive|under\s+(?:a|the)\s.*)\s*licen[cs]e|by\s+copyright|copyright\s+holder|open.access\s+article|creative\s+commons|on\s+behalf\s+of|government\s+work|commercial\s+re-?use|rights\s+and\s+permissions|re-use\s+permitted",
-    )
+    let phrases = [
+        r"published (?:by|under|with)|on behalf of|their employer|government work",
+        r"rights (?:reserved|licensed|and permissions)|licensee",
+        r"(?:exclusive|under (?:a|the)\s.*)\s*licen[cs]e",
+        r"by copyright|copyright (?:holder|held|protection may)|editorial matter|journal is ©",
+        r"open.access article|creative commons|commercial re-?use|re-use permitted",
+        r"for permissions,|personal use (?:is permitted|only)|unauthori[sz]ed reproduction of this",
+    ];
+    pattern(&format!("(?i){}", phrases.join("|").replace(' ', r"\s+")))
 });
 
 /// The end of a company's name, which an abstract may follow without a full stop.
@@ -167,6 +173,12 @@ mod tests {
             "Crown Copyright © 2011 Example Ltd. All rights reserved.",
             "(C) 2010 Example B.V. All rights reserved.",
             "(©) RSNA, 2016.",
+            "© Author(s) (or their employer(s)) 2020. No commercial re-use. Published by Example.",
+            "© 2020 Example Press. For permissions, please write to the editor.",
+            "© 2020 Example. Personal use is permitted, but copying needs consent.",
+            "© 2019 Copyright held by the owner. Publication rights licensed to Example.",
+            "© 2020 selection and editorial matter, Example; individual chapters, the contributors.",
+            "This journal is © The Example Society.",
             "This article is protected by copyright. All rights reserved.",
         ] {
             assert_eq!(kept(&format!("{text} {notice}")), text);
