@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use unicode_normalization::char::decompose_compatible;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
+use super::first_word;
+
 /// The text in NFC, with no white space but spaces, tabs and `\n`, and no control characters.
 ///
 /// If its lines are `wrapped`, a soft hyphen at the end of one joins it to the next.
@@ -30,6 +32,10 @@ pub(super) fn mend(text: &str, wrapped: bool) -> Cow<'_, str> {
             'ﬀ'..='ﬆ' => decompose_compatible(c, |letter| out.push(letter)),
             '\u{2010}' | '\u{2011}' => out.push('-'),
             'ʼ' => out.push('’'),
+            // Some keyboards offer these more readily than an apostrophe.
+            '´' | '‘' | '′' if out.ends_with(char::is_alphabetic) && is_lone_s(rest) => {
+                out.push('’');
+            }
             _ if c.is_whitespace() => out.push(' '),
             _ if c.is_control() || is_invisible(c) => {}
             _ => out.push(c),
@@ -39,6 +45,10 @@ pub(super) fn mend(text: &str, wrapped: bool) -> Cow<'_, str> {
         IsNormalized::Yes => out.into(),
         _ => out.nfc().collect::<String>().into(),
     }
+}
+
+fn is_lone_s(text: &str) -> bool {
+    matches!(first_word(text), "s" | "S")
 }
 
 /// Soft hyphens, zero-width spaces and joiners, marks of direction, and byte-order marks.

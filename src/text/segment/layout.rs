@@ -24,6 +24,8 @@ struct Line<'a> {
     /// In characters, with its indentation.
     width: usize,
     is_row: bool,
+    /// It has no bullet, but is in a list all the same.
+    is_item: bool,
     is_wrapped: bool,
 }
 
@@ -38,11 +40,13 @@ pub(super) fn for_each_block(text: &str, lexicon: &Lexicon, mut each: impl FnMut
                 text: line.trim_ascii_start(),
                 width: line.chars().count(),
                 is_row: false,
+                is_item: false,
                 is_wrapped: false,
             });
             continue;
         }
         mark_rows(&mut paragraph);
+        mark_items(&mut paragraph);
         mark_wraps(&mut paragraph, lexicon);
         for (index, line) in paragraph.iter().enumerate() {
             let text = line.text.trim_end_matches('\u{ad}');
@@ -119,6 +123,16 @@ fn without_marker(text: &str) -> &str {
     }
 }
 
+/// Marks the short lines that a colon leads to, though the last of them may have a full stop.
+fn mark_items(lines: &mut [Line]) {
+    let mut is_in_list = false;
+    for line in lines {
+        let is_sentence = line.text.contains(". ");
+        line.is_item = is_in_list && line.width < NARROW_COLUMN && !is_sentence;
+        is_in_list = line.text.ends_with(':') || (line.is_item && !ends_with_stop(line.text));
+    }
+}
+
 fn mark_wraps(lines: &mut [Line], lexicon: &Lexicon) {
     let mut reaches_stop = false;
     for index in (0..lines.len()).rev() {
@@ -165,6 +179,9 @@ fn is_wrapped(lines: &[Line], index: usize, reaches_stop: bool, lexicon: &Lexico
     if is_lower_case(last) && lexicon.usual(last).is_some_and(leads_on) {
         return true;
     }
+    if line.is_item {
+        return false;
+    }
     if is_lower_case(first) {
         return fills(1, 60) && (reaches_stop || (is_full && needed >= WIDE_COLUMN));
     }
@@ -183,7 +200,14 @@ fn is_wrapped(lines: &[Line], index: usize, reaches_stop: bool, lexicon: &Lexico
     };
     let starts_sentence = is_capitalised(first)
         && (lexicon.is_function_word(first) || (may_be_heading && is_common() && is_prose()));
-    is_full && reaches_stop && !starts_sentence
+    let is_title = may_be_heading && is_unwrapped(&lines[index + 1..]);
+    is_full && reaches_stop && !starts_sentence && !is_title
+}
+
+/// Whether the next lines all end with a sentence, as wrapped ones hardly ever do.
+fn is_unwrapped(lines: &[Line]) -> bool {
+    let next = lines.get(..NEIGHBOURS);
+    next.is_some_and(|next| next.iter().all(|line| ends_with_stop(line.text)))
 }
 
 fn ends_with_stop(text: &str) -> bool {

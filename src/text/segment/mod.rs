@@ -14,7 +14,7 @@ mod sentences;
 mod tokens;
 
 use super::tagger::lexicon::Lexicon;
-pub(super) use addresses::is_address;
+pub(super) use addresses::{is_address, is_likely_address};
 pub(super) use conventions::Conventions;
 pub(super) use sentences::for_each_sentence;
 pub(super) use tokens::{is_apostrophe, word_length};

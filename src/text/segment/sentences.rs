@@ -1,7 +1,7 @@
 //! Splits a block into tokens, and decides which full stops end a sentence.
 
 use super::addresses::address_length;
-use super::tokens::{mark_length, word_length};
+use super::tokens::{isotope_length, mark_length, word_length};
 use super::{Piece, first_word, is_capitalised, is_lower_case};
 use crate::text::Tag;
 use crate::text::tagger::labels::Label;
@@ -75,7 +75,8 @@ impl<'a> Sentence<'a> {
         let mut rest = chunk;
         while !rest.is_empty() {
             let space_before = rest.len() == chunk.len();
-            let (word, after) = rest.split_at(word_length(rest));
+            let isotope = isotope_length(rest);
+            let (word, after) = rest.split_at(isotope + word_length(&rest[isotope..]));
             let whole = if word.is_empty() {
                 Some(mark_length(rest))
             } else if may_hold_address && let Some(length) = address_length(rest) {

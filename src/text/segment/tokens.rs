@@ -7,6 +7,9 @@ use super::{first_word, is_capitalised, is_lower_case, last_word};
 /// The most that brackets inside a word may hold.
 const LONGEST_GROUP: usize = 12;
 
+/// The elements whose isotopes are common labels. Other letters after *(1)* start a list item.
+const TRACERS: [&str; 8] = ["H", "C", "N", "O", "F", "P", "S", "I"];
+
 pub(in crate::text) fn is_apostrophe(c: char) -> bool {
     matches!(c, '\'' | '’')
 }
@@ -19,8 +22,12 @@ fn is_sign(c: char) -> bool {
     matches!(c, '+' | '-' | '−' | '⁺' | '⁻')
 }
 
-/// The length of the mark with which `text` starts. A repeated mark (`...`, `--`) is one token.
+/// The length of the mark with which `text` starts. A repeated mark (`...`, `--`) is one token,
+/// and so is a scale of temperature, whose letter is no word.
 pub(super) fn mark_length(text: &str) -> usize {
+    if (text.strip_prefix('°')).is_some_and(|rest| matches!(first_word(rest), "C" | "F" | "K")) {
+        return '°'.len_utf8() + 1;
+    }
     match text.chars().next() {
         Some(c @ ('.' | '-' | '!' | '?' | '*' | '=' | '_' | '#' | '`' | '~')) => {
             text.len() - text.trim_start_matches(c).len()
@@ -39,6 +46,26 @@ pub(in crate::text) fn word_length(text: &str) -> usize {
         }
     }
     text.len() - rest.len()
+}
+
+/// The length of the brackets with which *(13)C* or *[3H]thymidine* starts, or 0.
+pub(super) fn isotope_length(text: &str) -> usize {
+    let Some(inner) = text.strip_prefix(['(', '[']) else {
+        return 0;
+    };
+    let inside = first_word(inner);
+    let symbol = inside.trim_start_matches(|c: char| c.is_ascii_digit());
+    let Some(after) = inner[inside.len()..].strip_prefix([')', ']']) else {
+        return 0;
+    };
+    let is_isotope = match symbol {
+        "" => TRACERS.contains(&first_word(after)),
+        _ => TRACERS.contains(&symbol) && after.starts_with(char::is_alphabetic),
+    };
+    match is_isotope && symbol.len() < inside.len() {
+        true => text.len() - after.len(),
+        false => 0,
+    }
 }
 
 /// The length of the marks at the start of `rest` that belong to `word`, or 0.

@@ -1,10 +1,11 @@
 //! Labels that follow from a token's form, whatever the model would say.
 //!
 //! They keep numbers, addresses and marks out of terms, and make possessives certain.
+//! Training sees them too, so a new rule must ask for `spaced` or come with a new model.
 
 use super::labels::Label;
 use super::lexicon::Lexicon;
-use crate::text::segment::{Piece, is_address, is_apostrophe};
+use crate::text::segment::{Piece, is_address, is_apostrophe, is_likely_address};
 
 /// The labels that an ordinary word may get.
 pub(super) const OF_WORDS: u32 =
@@ -43,6 +44,8 @@ pub(super) fn by_form(
             Label::Possessive
         }
         _ if is_address(form) => Label::Symbol,
+        _ if spaced && is_notation(form) => Label::Symbol,
+        _ if spaced && is_scientific(form) => Label::Number,
         _ if form.contains(char::is_alphabetic) => return None,
         _ if form.contains(char::is_numeric) => Label::Number,
         _ if form == "-" => {
@@ -58,6 +61,24 @@ pub(super) fn by_form(
         _ => Label::Symbol,
     };
     Some(label.bit())
+}
+
+/// What treebanks tag as a noun, but would make terms such as "Fig. 2a" and "°C water bath".
+fn is_notation(form: &str) -> bool {
+    let is = |word: &str| form.eq_ignore_ascii_case(word);
+    is("fig.") || is("figs.") || form.starts_with('°') || is_likely_address(form)
+}
+
+/// Whether it is a number such as *1.5e-3* or *3x10*. *4E10* may be an antibody.
+fn is_scientific(form: &str) -> bool {
+    let is_number = |part: &str| {
+        part.starts_with(|c: char| c.is_ascii_digit())
+            && part.chars().all(|c| c.is_numeric() || ".-−".contains(c))
+    };
+    let marks = ["x", "X", "e-", "E-", "e+", "E+", "e−"];
+    form.starts_with(|c: char| c.is_ascii_digit())
+        && (marks.iter().filter_map(|mark| form.split_once(mark)))
+            .any(|(left, right)| is_number(left) && is_number(right))
 }
 
 fn is_punctuation(c: char) -> bool {

@@ -22,7 +22,7 @@ use labels::Label;
 use model::{BadModel, Model};
 
 /// Raise it with any change to the rules that gives some text other tokens, sentences or tags.
-pub(super) const RULES_VERSION: u32 = 1;
+pub(super) const RULES_VERSION: u32 = 2;
 
 static ENGLISH: LazyLock<Tagger> = LazyLock::new(|| {
     Tagger::from_bytes(include_bytes!("../../../models/english.model"))

@@ -68,6 +68,14 @@ fn list_items_and_cells_stand_alone() {
             "Adenoid cystic carcinoma of the lacrimal gland in children | Orbital tumours in adults",
         ),
         (
+            "The risks are these:\nhigh blood pressure\nkidney disease\nheavy alcohol use.",
+            "The risks are these: | high blood pressure | kidney disease | heavy alcohol use.",
+        ),
+        (
+            "Immune responses in corneal dystrophy\nCD4+ T cells were counted in each eye.\nFew grew.\nAll died.",
+            "Immune responses in corneal dystrophy | CD4+ T cells were counted in each eye. | Few grew. | All died.",
+        ),
+        (
             "tumour type\tcell count\nbasal cell\thigh.",
             "tumour type | cell count | basal cell | high.",
         ),

@@ -96,7 +96,7 @@ fn the_fingerprint_changes_when_the_tagging_does() {
     let tagging = blake3::hash(String::from_iter(texts).as_bytes()).to_hex();
     assert_eq!(
         (Tagger::english().fingerprint(), &tagging[..12]),
-        ("d1a01c0e858b-1", "342ba10cf124"),
+        ("d1a01c0e858b-2", "39848180307b"),
         "if the tagging changed and the model did not, raise RULES_VERSION from {RULES_VERSION}"
     );
 }

@@ -12,6 +12,8 @@ fn technical_names_stay_whole_in_any_case() {
         "5-lipoxygenase activity",
         "1,25(OH)2D3 receptor",
         "poly(A) tail",
+        "(13)C NMR spectrum",
+        "[3H]thymidine uptake",
         "Na+/K+ ATPase",
         "5'-untranslated region",
         "protein–protein interaction",
@@ -35,6 +37,9 @@ fn statistics_addresses_and_numbers_are_in_no_phrase() {
         "(first.last+tag@example.org)",
         "10.1000/xyz123",
         "1990 12,000 3.5 1/2 ½",
+        "example.ac.jp example.ca/cells",
+        "o'neil@example.org",
+        "1.5e-3 3x10 37°C",
     ] {
         let text = format!("The risk {noise} was in the cell.");
         assert_eq!(phrases(&text), ["risk", "cell"], "{noise}");
@@ -43,8 +48,19 @@ fn statistics_addresses_and_numbers_are_in_no_phrase() {
 }
 
 #[test]
+fn a_figure_is_no_term() {
+    assert_eq!(phrases("The cell is in Fig. 2a."), ["cell", "2a"]);
+}
+
+#[test]
 fn a_possessive_joins_its_word_with_either_apostrophe() {
-    for name in ["Descemet's", "Descemet’s", "DESCEMET'S"] {
+    for name in [
+        "Descemet's",
+        "Descemet’s",
+        "Descemet´s",
+        "Descemet‘s",
+        "DESCEMET'S",
+    ] {
         let text = format!("It’s seen that {name} membrane is torn.");
         assert_eq!(phrases(&text), ["descemet's membrane"]);
     }
