@@ -42,6 +42,8 @@ CREATE TABLE termbase_data.file (
     path text NOT NULL,
     -- Given on first sight and never changed. Documents' keys are made from it.
     name text NOT NULL,
+    -- The link or mount point within the source that it lies behind, if any.
+    mount text,
     -- A hash of the file's size, times and inode and of the options it was read with. While it is
     -- the same, the file is not opened. NULL when the file was too new for its times to be trusted.
     stamp bigint,
@@ -62,6 +64,8 @@ CREATE TABLE termbase_data.record (
     document_id bigint,
     -- Records are copies of each other when they share content_id or an identifier.
     content_id bigint NOT NULL,
+    -- The same for equal documents even within one file, where they all count.
+    wording_id bigint NOT NULL,
     identifiers text[] NOT NULL,
     -- When it was last revised, or else published. The latest copy counts.
     dated timestamp,
@@ -133,6 +137,8 @@ CREATE TABLE termbase_data.version (
     has_detail boolean NOT NULL DEFAULT true,
     -- An expired version keeps this row, for its number and for the date of the terms that it found.
     has_scores boolean NOT NULL DEFAULT true,
+    -- Whether the terms that only it has go when it does, since they may be a removed document's.
+    forget_terms boolean NOT NULL DEFAULT false,
     UNIQUE (corpus_id, number),
     UNIQUE (corpus_id, label)
 );

@@ -47,7 +47,7 @@ FROM termbase_data.document d
 JOIN termbase_data.corpus c USING (corpus_id)
 WHERE d.counted;
 CALL termbase_data.describe('documents', 'The documents that the next refresh will rank. Copies count once.',
-    'document', 'The document''s key, unique in its corpus: its DOI or other identifier, else its file''s name. Editing or moving the file does not change it.',
+    'document', 'The document''s key, unique in its corpus: its DOI or other identifier, else its file''s name. Editing the file or moving its source does not change it.',
     'title', 'Its title, if its file gives one.',
     'published', 'Its date of publication, if its file gives one; the first day of the month or year where it gives no more.',
     'doi', 'Its DOI, if its file gives one.',

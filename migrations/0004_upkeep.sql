@@ -21,8 +21,10 @@ COMMENT ON TABLE termbase_data.run IS 'An attempt to refresh a corpus. Reference
 CREATE TABLE termbase_data.removal (
     corpus_id bigint NOT NULL REFERENCES termbase_data.corpus,
     key text NOT NULL,
-    content_ids bigint[] NOT NULL,
+    wording_ids bigint[] NOT NULL,
     identifiers text[] NOT NULL,
+    -- The files that were this one document and nothing else, so that editing them lets nothing in.
+    file_names text[] NOT NULL,
     removed_at timestamptz NOT NULL DEFAULT now()
 );
 COMMENT ON TABLE termbase_data.removal IS

@@ -144,6 +144,9 @@ impl UserCommand {
         match self {
             Self::Add { login, role } => {
                 let password = login.password()?;
+                if database::given_url(app).is_none() {
+                    store.revoke_defaults().await?;
+                }
                 let is_new = store.add_user(&login.name, role, &password).await?;
                 if !is_new {
                     let name = &login.name;

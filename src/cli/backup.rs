@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{BufReader, BufWriter};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use flate2::Compression;
 use flate2::read::GzDecoder;
@@ -14,6 +14,7 @@ use super::database::{self, Missing};
 use super::files::Draft;
 use super::{App, Status};
 use crate::jobs::{Progress, lookup};
+use crate::store::is_backup;
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -42,6 +43,17 @@ impl BackupArgs {
         let corpora = lookup::corpora(&mut store).await?;
         app.terminal.stage("Backing up", None);
         let written = async {
+            if self
+                .file
+                .metadata()
+                .is_ok_and(|file| file.is_file() && file.len() > 0)
+            {
+                let earlier = &mut BufReader::new(GzDecoder::new(File::open(&self.file)?));
+                ensure!(
+                    is_backup(earlier),
+                    "it is some other file; delete it or give another name"
+                );
+            }
             // It holds the documents' text, so others may not read it.
             let draft = Draft::new(&self.file, 0o600)?;
             let mut out = BufWriter::new(GzEncoder::new(&draft.file, Compression::fast()));

@@ -145,12 +145,14 @@ impl DbCommand {
 
 /// The database's URL, once it is known to answer and, if it was empty, has our views.
 async fn url_for_psql(app: &App) -> Result<String> {
-    // A database of another release is still one that its owner may want to look into.
+    // A database of another release is still one that its owner may want to look into, and
+    // a librarian's login has no rights but to the views.
     if let Err(error) = open(app, Missing::Create).await {
         match error.downcast_ref() {
             Some(store::Error::NewerRelease(_) | store::Error::NeedsMigration) => {
                 app.terminal.warn(&error.to_string());
             }
+            Some(store::Error::NotOwner(_)) => {}
             _ => return Err(error),
         }
     }

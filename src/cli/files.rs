@@ -33,14 +33,15 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    /// A new file gets `mode`, less the umask.
+    /// The file gets `mode`, less the umask and whatever the earlier one did not allow.
     pub(super) fn new(path: &Path, mode: u32) -> io::Result<Self> {
         let earlier = fs::metadata(path).ok();
         if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
             return File::create(path).map(|file| Self { file, aside: None });
         }
         let target = path.canonicalize().unwrap_or_else(|_| path.into());
-        let permissions = earlier.map_or(Permissions::from_mode(mode), |file| file.permissions());
+        let permissions =
+            Permissions::from_mode(earlier.map_or(mode, |file| file.permissions().mode() & mode));
         let folder = target.parent().unwrap_or(Path::new("."));
         let (file, aside) = tempfile::Builder::new()
             .permissions(permissions)

@@ -75,7 +75,15 @@ impl ReadingArgs {
 }
 
 impl IngestArgs {
-    pub(super) fn request(&self) -> Result<Request> {
+    pub(super) fn request(&self, app: &App) -> Result<Request> {
+        for link in self.paths.iter().map(|path| path.components().as_path()) {
+            if let (true, Ok(target)) = (link.is_symlink() && !self.once, link.canonicalize()) {
+                let (link, target) = (link.display(), target.display());
+                app.terminal.note(&format!(
+                    "{link} is a link; refreshes will read {target}, wherever it points later."
+                ));
+            }
+        }
         let options = SourceOptions {
             reading: self.reading.options()?,
             exclude: self.exclude.clone(),
@@ -85,7 +93,7 @@ impl IngestArgs {
     }
 
     pub(super) async fn run(self, app: &App) -> Result<Status> {
-        let (request, tagger) = (self.request()?, self.tagger.choice()?);
+        let (request, tagger) = (self.request(app)?, self.tagger.choice()?);
         let mut store = database::open(app, Missing::Create).await?;
         let name = match &app.global.corpus {
             Some(name) => name.clone(),

@@ -57,9 +57,9 @@ fn text(value: &Value, decimals: usize) -> String {
     }
 }
 
-/// Text stays unchanged, for `cut` and `awk`, unless it would break its row.
+/// Text stays unchanged, for `cut` and `awk`, unless it would break its row or open a quotation.
 fn tsv_field(field: String) -> String {
-    match field.contains(['\t', '\n', '\r']) {
+    match field.contains(['\t', '\n', '\r']) || field.starts_with('"') {
         true => format!("\"{}\"", field.replace('"', "\"\"")),
         false => field,
     }
@@ -135,6 +135,11 @@ mod tests {
             rows[0],
             json!({"term": "5\" disk, =x", "score": 2.0, "note": "a\tb"})
         );
+    }
+
+    #[test]
+    fn a_tsv_field_cannot_open_a_quotation() {
+        assert_eq!(tsv_field("\"Open".into()), r#""""Open""#);
     }
 
     #[test]

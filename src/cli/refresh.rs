@@ -48,7 +48,7 @@ pub(super) struct RefreshArgs {
 
 impl RunArgs {
     pub(super) async fn run(self, app: &App) -> Result<Status> {
-        let (request, choices) = (self.ingest.request()?, self.settings.choices()?);
+        let (request, choices) = (self.ingest.request(app)?, self.settings.choices()?);
         let name = app
             .global
             .corpus

@@ -53,9 +53,14 @@ pub(super) async fn run(app: &App, change: Option<Change>) -> Result<Status> {
             ));
         }
         Some(Change::Remove(place)) => {
-            let gone =
-                removal::remove_source(&mut store, &corpus, &place.path, place.machine.as_deref())
-                    .await?;
+            let gone = removal::remove_source(
+                &mut store,
+                &corpus,
+                &place.path,
+                place.machine.as_deref(),
+                &app.terminal,
+            )
+            .await?;
             documents::tell_removed(app, gone);
         }
     }

@@ -161,6 +161,14 @@ pub(crate) fn parse_stop_list(text: &str) -> Result<BTreeSet<String>, InvalidSet
                      put each on a line of its own, or begin the line with # if it is a heading"
                 )));
             }
+            if word.len() < entries.trim().len()
+                && word.parse::<f64>().is_ok()
+                && word.ends_with(|c: char| c.is_ascii_digit())
+            {
+                return Err(InvalidSettings(format!(
+                    "line {number}: with \"{word}\" beside the word, this looks like a table; keep only the column of words"
+                )));
+            }
             if !word.is_empty() {
                 words.insert(normalise_word(word));
             }
@@ -206,6 +214,7 @@ mod tests {
         ] {
             assert_eq!(parse_stop_list(text).unwrap(), clean, "{text}");
         }
+        assert!(parse_stop_list("word,count\ngood,17\n").is_err());
         let error = parse_stop_list("good\r\nin vitro").unwrap_err().to_string();
         assert!(error.starts_with("line 2: \"in vitro\""), "{error}");
     }

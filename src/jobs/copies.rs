@@ -41,14 +41,22 @@ fn leader(leaders: &mut [usize], mut index: usize) -> usize {
 }
 
 pub(super) fn choose(records: &[Record]) -> Vec<Winner> {
-    groups(records)
+    let mut winners: Vec<Winner> = groups(records)
         .iter()
         .filter_map(|group| winner(group))
-        .collect()
+        .collect();
+    // A link that has been pointed at another file leaves two files with one name.
+    winners.sort_unstable_by(|a, b| (&a.key, &a.path).cmp(&(&b.key, &b.path)));
+    for namesakes in winners.chunk_by_mut(|a, b| a.key == b.key) {
+        for (winner, number) in namesakes.iter_mut().zip(1..).skip(1) {
+            winner.key = format!("{}~{number}", winner.key);
+        }
+    }
+    winners
 }
 
 /// `None` when the record has been deleted.
-pub(super) fn winner(group: &[&Record]) -> Option<Winner> {
+fn winner(group: &[&Record]) -> Option<Winner> {
     let best = group.iter().max_by(|a, b| precedence(a, b))?;
     // The winner's own identifier if it has one of that scheme, else any copy's.
     let identifier = |scheme: &str| {
@@ -69,7 +77,7 @@ pub(super) fn winner(group: &[&Record]) -> Option<Winner> {
 }
 
 /// The later date wins, then a deletion, then the path: the last one among exports, whose names
-/// tend to rise, and the first among plain copies, which tends to be the original.
+/// tend to rise, and the shortest among plain copies, which tends to be the original.
 fn precedence(a: &Record, b: &Record) -> Ordering {
     let by_path = (&a.path, a.position).cmp(&(&b.path, b.position));
     let standing = |record: &Record| {
@@ -84,7 +92,7 @@ fn precedence(a: &Record, b: &Record) -> Ordering {
     standing(a)
         .cmp(&standing(b))
         .then(match a.identifiers.is_empty() {
-            true => by_path.reverse(),
+            true => a.path.len().cmp(&b.path.len()).then(by_path).reverse(),
             false => by_path,
         })
 }
@@ -99,6 +107,8 @@ mod tests {
         Record {
             document_id: (id > 0).then_some(id),
             content_id: id,
+            wording_id: id,
+            is_whole_file: false,
             identifiers: identifiers.split_whitespace().map(String::from).collect(),
             dated: NaiveDate::from_ymd_opt(year, 1, 1).map(Into::into),
             key: path.into(),
@@ -124,7 +134,7 @@ mod tests {
                 ..record(-3, "a", 2020, "pmid:8")
             },
             record(7, "report", 2020, ""),
-            record(7, "report copy", 2020, ""),
+            record(7, "copy of report", 2020, ""),
         ];
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..50 {

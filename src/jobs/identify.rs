@@ -43,6 +43,7 @@ pub(super) fn identify(
                 passages: document.passages,
             }),
             content_id: id_from(&content),
+            wording_id: id_from(wording.as_bytes()),
             dated: metadata
                 .revised
                 .or(metadata.published.map(NaiveDateTime::from)),

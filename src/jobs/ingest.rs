@@ -248,6 +248,7 @@ async fn load_piped(
             source_id: source.id,
             name: path.clone(),
             path,
+            mount: None,
             stamp: None,
             digest: None,
             problem: None,

@@ -78,6 +78,13 @@ pub(crate) async fn move_source(
                 path,
             });
         }
+        if let Some(file) = files.iter().map(|file| &file.path).min()
+            && !files.iter().any(|file| Path::new(&file.path).exists())
+        {
+            bail!(
+                "none of the source's files is in {new}, such as {file}; give the place where they are"
+            );
+        }
         (store.move_sources(corpus, &here, &sources, &files, copies::choose)).await?;
         Ok(files.len())
     };

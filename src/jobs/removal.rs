@@ -7,7 +7,8 @@ use foldhash::HashMap;
 
 use super::refresh::exclusively;
 use super::relocation::sources_within;
-use super::{copies, lookup};
+use super::scan::Sources;
+use super::{Progress, copies, lookup};
 use crate::store::{Corpus, Store};
 
 /// Deletes documents with all their copies and all their text, or none if one is unknown.
@@ -19,26 +20,22 @@ pub(crate) async fn remove_documents(
     let work = async |store: &mut Store| {
         let records = store.records(corpus).await?;
         let groups = copies::groups(&records);
-        let mut by_name: HashMap<String, Vec<_>> = HashMap::default();
+        let (mut by_name, mut by_document) = (HashMap::default(), HashMap::default());
         for group in &groups {
             // A copy that does not count, or has been withdrawn, holds the text as well.
-            let names = group
-                .iter()
-                .flat_map(|copy| copy.identifiers.iter().chain([&copy.key]));
-            for name in foldhash::HashSet::from_iter(names) {
-                by_name
-                    .entry(name.clone())
-                    .or_default()
-                    .push(group.as_slice());
+            for copy in group {
+                let names = copy.identifiers.iter().chain([&copy.key]);
+                by_name.extend(names.map(|name| (name.clone(), group.as_slice())));
+                by_document.insert(copy.document_id, group.as_slice());
             }
         }
+        // The keys that `documents` shows go before any other name.
+        let shown = copies::choose(&records).into_iter();
+        by_name.extend(shown.map(|winner| (winner.key, by_document[&Some(winner.document_id)])));
         let mut documents = Vec::new();
         for key in keys {
-            match by_name.get(key).map(Vec::as_slice) {
-                Some(&[group]) => documents.push((key.as_str(), group)),
-                Some(_) => bail!(
-                    "\"{key}\" names several documents; give the key that `termbase documents` shows"
-                ),
+            match by_name.get(key) {
+                Some(&group) => documents.push((key.as_str(), group)),
                 None => bail!(unknown(
                     corpus,
                     "document",
@@ -75,12 +72,20 @@ pub(crate) async fn remove_source(
     corpus: &Corpus,
     path: &Path,
     machine: Option<&str>,
+    progress: &dyn Progress,
 ) -> Result<usize> {
     let work = async |store: &mut Store| {
-        let (_, sources) = sources_within(store, corpus, path, machine).await?;
+        let (root, sources) = sources_within(store, corpus, path, machine).await?;
         let ids: Vec<i64> = sources.iter().map(|source| source.id).collect();
         let before = store.counted_documents(corpus).await?.ids.len();
         store.remove_sources(corpus, &ids, copies::choose).await?;
+        if let Some(outer) = Sources::new(&store.sources(corpus).await?).covering(&root) {
+            progress.warn(&format!(
+                "the source {0} holds these files too, so the next refresh loads them again; \
+                 `termbase ingest {0} --exclude ...` keeps them out",
+                outer.path
+            ));
+        }
         Ok(before.saturating_sub(store.counted_documents(corpus).await?.ids.len()))
     };
     exclusively(store, corpus, work).await

@@ -2,6 +2,7 @@
 //!
 //! A file belongs to the innermost source that holds it, and is read with that source's options.
 
+use std::collections::BTreeSet;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
@@ -11,7 +12,7 @@ use foldhash::{HashMap, HashSet};
 use super::ingest::Report;
 use super::load::{Input, Reader, Task, load};
 use super::walk::{Found, Scope, Walk};
-use super::{Progress, copies, tagging};
+use super::{Progress, copies, count, tagging};
 use crate::store::{Corpus, FileState, Source, SourceOptions, Store, id_from};
 
 /// The name under which this machine's sources are remembered.
@@ -84,7 +85,10 @@ pub(super) async fn update(
     scans.sort_by(|a, b| b.start.cmp(a.start));
     let tagger = tagging::tagger(store, corpus).await?;
     let known = store.files(corpus).await?;
-    let had_files: HashSet<i64> = known.values().map(|file| file.source_id).collect();
+    let mut by_source: HashMap<i64, Vec<&FileState>> = HashMap::default();
+    for file in known.values() {
+        by_source.entry(file.source_id).or_default().push(file);
+    }
     let (mut seen, mut pruning, mut tasks) = (HashSet::default(), HashSet::default(), Vec::new());
     let mut complete = Vec::new();
     for Scan {
@@ -93,13 +97,24 @@ pub(super) async fn update(
         options,
     } in scans
     {
-        let walk =
-            Scope::new(source, options)?.walk(start, |path| sources.remembered(path).is_some());
+        let scope = Scope::new(source, options)?;
+        let walk = scope.walk(start, |path| sources.remembered(path).is_some());
         let is_whole = start == Path::new(&source.path);
-        let had_files = is_whole && had_files.contains(&source.id);
-        if is_complete(&walk, start, had_files, report, progress) && is_whole {
+        let own = by_source
+            .get(&source.id)
+            .filter(|_| is_whole)
+            .into_iter()
+            .flatten();
+        let expected: Vec<&FileState> = own
+            .copied()
+            .filter(|file| !seen.contains(&file.id))
+            .collect();
+        if is_complete(&walk, start, &expected, report, progress) && is_whole {
             complete.push(source.id);
             pruning.extend(options.prune.then_some(source.id));
+        }
+        if asked_for && !options.prune {
+            warn_of_exclusions(&scope, start, &expected, progress);
         }
         report.walked.extend(is_whole.then_some(source.id));
         let reader = Reader::new(options, &tagger)?;
@@ -146,7 +161,7 @@ pub(super) async fn update(
 fn is_complete(
     walk: &Walk,
     start: &Path,
-    had_files: bool,
+    expected: &[&FileState],
     report: &mut Report,
     progress: &dyn Progress,
 ) -> bool {
@@ -155,11 +170,32 @@ fn is_complete(
     let mut gaps: Vec<(&Path, String)> = unlisted
         .map(|(path, error)| (&**path, error.to_string()))
         .collect();
-    if gaps.is_empty() && had_files && walk.files.is_empty() && !walk.has_inner_sources {
-        gaps.push((
-            start,
-            "it has no files any more, as if it were not mounted".into(),
-        ));
+    // An empty file in an empty folder is a common sign for "not mounted".
+    let mut files = walk
+        .files
+        .iter()
+        .filter(|found| !found.metadata.as_ref().is_ok_and(|file| file.len() == 0));
+    let is_emptied = start.is_dir() && !expected.is_empty() && files.next().is_none();
+    let all_present = || expected.iter().all(|file| Path::new(&file.path).exists());
+    let mut unmounted: BTreeSet<&str> = expected
+        .iter()
+        .filter_map(|file| file.mount.as_deref())
+        .collect();
+    for found in &walk.files {
+        unmounted.remove(found.mount.as_deref().unwrap_or_default());
+    }
+    // Deleting the link or the folder itself is deliberate, and so is excluding it.
+    let holds_nothing = |mount: &&Path| match mount.read_dir() {
+        Ok(mut entries) => entries.next().is_none(),
+        Err(_) => mount.is_symlink() && !mount.exists(),
+    };
+    let unmounted = unmounted.into_iter().map(Path::new).filter(holds_nothing);
+    if gaps.is_empty() {
+        let cause = "it has no files any more, as if it were not mounted";
+        match is_emptied && !all_present() {
+            true => gaps.push((start, cause.into())),
+            false => gaps.extend(unmounted.map(|mount| (mount, cause.into()))),
+        }
     }
     for (path, cause) in &gaps {
         report.skip(path, &format!("{cause}; its documents stay"), progress);
@@ -168,6 +204,23 @@ fn is_complete(
             .push(format!("{}: {cause}", path.display()));
     }
     gaps.is_empty()
+}
+
+fn warn_of_exclusions(scope: &Scope, start: &Path, loaded: &[&FileState], progress: &dyn Progress) {
+    let paths = loaded
+        .iter()
+        .filter(|file| file.problem.is_none())
+        .map(|file| Path::new(&file.path));
+    let excluded = paths
+        .filter(|path| path.starts_with(start) && !scope.covers(path))
+        .count();
+    if excluded > 0 {
+        progress.warn(&format!(
+            "{}: the documents of {} that it now excludes stay; --prune or `termbase documents remove` drops them",
+            start.display(),
+            count(excluded, "file")
+        ));
+    }
 }
 
 fn present_state(
@@ -182,6 +235,7 @@ fn present_state(
         source_id: source.id,
         path: found.path.to_string_lossy().into(),
         name: before.map_or(&found.name, |before| &before.name).clone(),
+        mount: found.mount.clone(),
         stamp: found
             .metadata
             .as_ref()

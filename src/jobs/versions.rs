@@ -54,8 +54,8 @@ pub(crate) async fn remove(store: &mut Store, corpus: &Corpus, number: i32) -> R
         {
             bail!("version {number} is pinned by its label; unlabel it first");
         }
-        store.expire(corpus, number, false).await?;
-        Ok(store.forget_lost_terms(corpus).await?)
+        store.forget_terms_with(corpus, number).await?;
+        Ok(store.expire(corpus, number, false).await?)
     };
     exclusively(store, corpus, work).await
 }

@@ -6,7 +6,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobSet, GlobSetBuilder};
-use walkdir::WalkDir;
+use walkdir::os::unix::MetadataExt;
+use walkdir::{DirEntry, WalkDir};
 
 use super::Usage;
 use crate::read;
@@ -18,6 +19,8 @@ pub(super) struct Found {
     /// The source's label, and the way from the source to the file.
     pub name: String,
     pub metadata: io::Result<Metadata>,
+    /// The nearest link or mount point on that way.
+    pub mount: Option<String>,
 }
 
 #[derive(Default)]
@@ -27,7 +30,6 @@ pub(super) struct Walk {
     pub passed_over: usize,
     /// Folders that could not be listed, with the reason.
     pub unlisted: Vec<(PathBuf, io::Error)>,
-    pub has_inner_sources: bool,
 }
 
 /// The parts of a source that are read.
@@ -62,7 +64,8 @@ impl<'a> Scope<'a> {
     /// Lists `start`, which is the source or a part of it, leaving out the sources within it.
     pub(super) fn walk(&self, start: &Path, is_source: impl Fn(&Path) -> bool) -> Walk {
         let mut walk = Walk::default();
-        let (mut hidden, mut has_inner_sources) = (0, false);
+        let mut hidden = 0;
+        let mut mounts = Mounts::default();
         let entries = WalkDir::new(start).follow_links(true).sort_by_file_name();
         let wanted = entries.into_iter().filter_entry(|entry| {
             let path = entry.path();
@@ -70,18 +73,17 @@ impl<'a> Scope<'a> {
                 return true;
             }
             hidden += usize::from(is_hidden(path));
-            has_inner_sources |= is_source(path);
             !(is_hidden(path) || self.excludes(path) || is_source(path))
         });
         for entry in wanted {
             match entry {
-                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) if entry.file_type().is_dir() => _ = mounts.enter(&entry),
                 Ok(entry) if entry.depth() > 0 && read::is_clutter(entry.file_name()) => {
                     walk.passed_over += 1
                 }
-                Ok(entry) if entry.file_type().is_file() => {
-                    walk.files.push(self.found(entry.path()))
-                }
+                Ok(entry) if entry.file_type().is_file() => walk
+                    .files
+                    .push(self.found(entry.path(), mounts.enter(&entry))),
                 Ok(_) => walk.passed_over += 1,
                 Err(error) => {
                     let path = error.path().unwrap_or(start).to_owned();
@@ -98,11 +100,10 @@ impl<'a> Scope<'a> {
             }
         }
         walk.passed_over += hidden;
-        walk.has_inner_sources = has_inner_sources;
         walk
     }
 
-    fn found(&self, path: &Path) -> Found {
+    fn found(&self, path: &Path, mount: Option<String>) -> Found {
         let inside = self.relative(path).to_string_lossy();
         let label = &self.source.label;
         Found {
@@ -110,6 +111,7 @@ impl<'a> Scope<'a> {
                 "" => label.clone(),
                 inside => format!("{label}/{inside}"),
             },
+            mount,
             metadata: fs::metadata(path),
             path: fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()),
         }
@@ -124,6 +126,29 @@ impl<'a> Scope<'a> {
 
     fn relative<'p>(&self, path: &'p Path) -> &'p Path {
         path.strip_prefix(&self.source.path).unwrap_or(path)
+    }
+}
+
+/// For each step of the way to the latest entry of a walk: its device, and its nearest mount.
+#[derive(Default)]
+struct Mounts(Vec<(Option<u64>, Option<String>)>);
+
+impl Mounts {
+    fn enter(&mut self, entry: &DirEntry) -> Option<String> {
+        self.0.truncate(entry.depth());
+        let is_folder = entry.file_type().is_dir();
+        let device = is_folder
+            .then(|| entry.metadata().ok())
+            .flatten()
+            .map(|folder| folder.dev());
+        let mount = self.0.last().and_then(|(outer_device, outer_mount)| {
+            match entry.path_is_symlink() || is_folder && device != *outer_device {
+                true => Some(entry.path().to_string_lossy().into()),
+                false => outer_mount.clone(),
+            }
+        });
+        self.0.push((device, mount.clone()));
+        mount
     }
 }
 

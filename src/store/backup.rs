@@ -19,9 +19,10 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use super::locks::Lock;
 use super::migrate::{failed, migrator};
 use super::users::{set_access, users};
-use super::{Error, Result, Store};
+use super::{Error, Result, Store, code};
 
 const FIRST_LINE: &str = "termbase backup, migration ";
+const LOCK_NOT_AVAILABLE: &str = "55P03";
 const SEND_AT_BYTES: usize = 128 * 1024;
 const LONGEST_HEADING: u64 = 4096;
 
@@ -62,7 +63,15 @@ impl Store {
         }
         let mut transaction = self.connection.begin().await?;
         Lock::Migrate.until_commit(&mut transaction).await?;
-        clear(&mut transaction, replace).await?;
+        // Readers queue behind a restore that waits, so it does not wait long.
+        execute(&mut transaction, "SET LOCAL lock_timeout = '5s'").await?;
+        clear(&mut transaction, replace).await.map_err(|error| match error {
+            Error::Database(cause) if code(&cause).as_deref() == Some(LOCK_NOT_AVAILABLE) => Error::Refused(
+                "another session is using the database, perhaps in an open transaction; end it \
+                 (pg_stat_activity lists them) and try again".into(),
+            ),
+            error => error,
+        })?;
         let rights = users(&mut transaction).await?;
         // An older backup is loaded into the tables of its own time, and then migrated.
         let is_older = migration < latest_migration();
@@ -83,6 +92,10 @@ impl Store {
         }
         Ok(transaction.commit().await?)
     }
+}
+
+pub(crate) fn is_backup(input: &mut dyn BufRead) -> bool {
+    heading(input).is_ok_and(|line| line.starts_with(FIRST_LINE))
 }
 
 fn latest_migration() -> i64 {

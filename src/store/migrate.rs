@@ -97,12 +97,10 @@ async fn check_server(connection: &mut PgConnection) -> Result<()> {
 pub(super) fn failed(error: MigrateError) -> Error {
     Error::Migration(match &error {
         MigrateError::Execute(cause) | MigrateError::ExecuteMigration(cause, _) => {
-            match code(cause).as_deref() {
-                Some(INSUFFICIENT_PRIVILEGE) => {
-                    format!("{}; connect as the database's owner", describe(cause))
-                }
-                _ => describe(cause),
+            if code(cause).as_deref() == Some(INSUFFICIENT_PRIVILEGE) {
+                return Error::NotOwner(describe(cause));
             }
+            describe(cause)
         }
         MigrateError::VersionMismatch(version) => format!(
             "its migration {version} differs from this release's; open it with the build of \

@@ -30,6 +30,7 @@ mod versions;
 use sha2::{Digest, Sha256};
 use sqlx::PgConnection;
 
+pub(crate) use backup::is_backup;
 pub(crate) use connect::Server;
 pub(crate) use corpora::Corpus;
 pub(crate) use documents::{Counted, NewDocument};
@@ -79,6 +80,8 @@ pub(crate) enum Error {
     Encoding(String),
     #[error("this server runs PostgreSQL {0}, and termbase needs 15 or later")]
     OldServer(u32),
+    #[error("{0}; connect as the database's owner, or use SQL through `termbase db psql`")]
+    NotOwner(String),
     #[error("cannot set up the database: {0}")]
     Migration(String),
     #[error(

@@ -26,6 +26,7 @@ pub(crate) struct FileReading {
 pub(crate) struct NewRecord {
     pub document: Option<NewDocument>,
     pub content_id: i64,
+    pub wording_id: i64,
     pub identifiers: Vec<String>,
     pub dated: Option<NaiveDateTime>,
     pub key: String,
@@ -34,11 +35,13 @@ pub(crate) struct NewRecord {
 pub(crate) struct Record {
     pub document_id: Option<i64>,
     pub content_id: i64,
+    pub wording_id: i64,
     pub identifiers: Vec<String>,
     pub dated: Option<NaiveDateTime>,
     pub key: String,
     pub path: String,
     pub position: i32,
+    pub is_whole_file: bool,
 }
 
 /// The copy of a document that counts.
@@ -53,7 +56,7 @@ pub(crate) struct Winner {
 
 pub(crate) type ChooseCopies = fn(&[Record]) -> Vec<Winner>;
 
-const RECORD: Table<8> = Table {
+const RECORD: Table<9> = Table {
     name: "record",
     columns: [
         ("corpus_id", Type::INT8),
@@ -61,6 +64,7 @@ const RECORD: Table<8> = Table {
         ("position", Type::INT4),
         ("document_id", Type::INT8),
         ("content_id", Type::INT8),
+        ("wording_id", Type::INT8),
         ("identifiers", Type::TEXT_ARRAY),
         ("dated", Type::TIMESTAMP),
         ("key", Type::TEXT),
@@ -86,13 +90,12 @@ impl Store {
             records.extend(numbered.map(|(position, new)| (file.state.id, position, new)));
         }
         let (all, removals) = (records.len(), Removals::of(&mut transaction, corpus).await?);
-        records.retain(|(.., new)| {
-            new.document.is_none() || !removals.cover(new.content_id, &new.identifiers)
-        });
+        records.retain(|(.., new)| new.document.is_none() || !removals.cover(new));
         let copy = RECORD.copy(&mut transaction, &records, |(file, position, new), row| {
             let document = new.document.as_ref().map(NewDocument::id);
             let NewRecord {
                 content_id,
+                wording_id,
                 identifiers,
                 dated,
                 key,
@@ -104,6 +107,7 @@ impl Store {
                 position,
                 &document,
                 content_id,
+                wording_id,
                 identifiers,
                 dated,
                 key,
@@ -229,9 +233,10 @@ async fn retire_records(
 pub(super) async fn records(connection: &mut PgConnection, corpus: &Corpus) -> Result<Vec<Record>> {
     let all = sqlx::query_as!(
         Record,
-        "SELECT r.document_id, r.content_id, r.identifiers, r.dated, r.key, f.path, r.position
-         FROM termbase_data.record r JOIN termbase_data.file f USING (corpus_id, file_id)
-         WHERE corpus_id = $1",
+        r#"SELECT r.document_id, r.content_id, r.wording_id, r.identifiers, r.dated, r.key, f.path,
+               r.position, r.key = f.name AS "is_whole_file!"
+           FROM termbase_data.record r JOIN termbase_data.file f USING (corpus_id, file_id)
+           WHERE corpus_id = $1"#,
         corpus.id
     );
     Ok(all.fetch_all(connection).await?)

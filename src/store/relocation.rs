@@ -60,9 +60,9 @@ impl Store {
                      WHERE corpus_id = $1
                  )
              INSERT INTO termbase_data.record (corpus_id, file_id, position, document_id,
-                 content_id, identifiers, dated, key, outlived)
-             SELECT corpus_id, move.new, position, document_id, content_id, identifiers, dated, key,
-                 outlived
+                 content_id, wording_id, identifiers, dated, key, outlived)
+             SELECT corpus_id, move.new, position, document_id, content_id, wording_id,
+                 identifiers, dated, key, outlived
              FROM termbase_data.record JOIN move ON file_id = move.old
              WHERE corpus_id = $1",
             corpus.id,

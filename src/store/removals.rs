@@ -9,34 +9,41 @@ use super::documents::sweep;
 use super::locks::Lock;
 use super::records::{delete_files, records, settle};
 use super::versions::delete_rows;
-use super::{ChooseCopies, Corpus, Error, Record, Result, Store, thesauri};
+use super::{ChooseCopies, Corpus, Error, NewRecord, Record, Result, Store, thesauri};
 
 /// What must not be loaded again.
 pub(super) struct Removals {
-    content_ids: HashSet<i64>,
+    wording_ids: HashSet<i64>,
     identifiers: HashSet<String>,
+    file_names: HashSet<String>,
 }
 
 impl Removals {
     pub(super) async fn of(connection: &mut PgConnection, corpus: &Corpus) -> Result<Self> {
         let all = sqlx::query!(
-            "SELECT content_ids, identifiers FROM termbase_data.removal WHERE corpus_id = $1",
+            "SELECT wording_ids, identifiers, file_names FROM termbase_data.removal
+             WHERE corpus_id = $1",
             corpus.id
         );
         let all = all.fetch_all(connection).await?;
         Ok(Self {
-            content_ids: all
+            wording_ids: all
                 .iter()
-                .flat_map(|row| &row.content_ids)
+                .flat_map(|row| &row.wording_ids)
                 .copied()
                 .collect(),
+            file_names: all.iter().flat_map(|row| row.file_names.clone()).collect(),
             identifiers: all.into_iter().flat_map(|row| row.identifiers).collect(),
         })
     }
 
-    pub(super) fn cover(&self, content_id: i64, identifiers: &[String]) -> bool {
-        self.content_ids.contains(&content_id)
-            || identifiers.iter().any(|id| self.identifiers.contains(id))
+    pub(super) fn cover(&self, new: &NewRecord) -> bool {
+        self.wording_ids.contains(&new.wording_id)
+            || self.file_names.contains(&new.key)
+            || new
+                .identifiers
+                .iter()
+                .any(|id| self.identifiers.contains(id))
     }
 }
 
@@ -54,19 +61,23 @@ impl Store {
     ) -> Result<()> {
         let mut transaction = self.change_documents(corpus).await?;
         for (key, copies) in documents {
-            let content_ids: Vec<i64> = copies.iter().map(|copy| copy.content_id).collect();
+            let wording_ids: Vec<i64> = copies.iter().map(|copy| copy.wording_id).collect();
             let identifiers = copies.iter().flat_map(|copy| copy.identifiers.clone());
+            let files = copies
+                .iter()
+                .filter(|copy| copy.is_whole_file && copy.identifiers.is_empty());
             sqlx::query!(
                 "WITH records AS (
                      DELETE FROM termbase_data.record
-                     WHERE corpus_id = $1 AND (content_id = ANY($3) OR identifiers && $4)
+                     WHERE corpus_id = $1 AND (wording_id = ANY($3) OR identifiers && $4)
                  )
-                 INSERT INTO termbase_data.removal (corpus_id, key, content_ids, identifiers)
-                 VALUES ($1, $2, $3, $4)",
+                 INSERT INTO termbase_data.removal (corpus_id, key, wording_ids, identifiers, file_names)
+                 VALUES ($1, $2, $3, $4, $5)",
                 corpus.id,
                 key,
-                &content_ids,
-                &Vec::from_iter(identifiers)
+                &wording_ids,
+                &Vec::from_iter(identifiers),
+&Vec::from_iter(files.map(|copy| copy.key.clone()))
             )
             .execute(&mut *transaction)
             .await?;
@@ -184,5 +195,18 @@ async fn erase_unheld(
     choose: ChooseCopies,
 ) -> Result<()> {
     settle(connection, corpus, choose).await?;
+    // Its terms are otherwise kept for good, for the date on which they were first seen.
+    sqlx::query!(
+        "WITH versions AS (
+             UPDATE termbase_data.version SET forget_terms = true WHERE corpus_id = $1 AND has_scores
+         )
+         DELETE FROM termbase_data.term t WHERE corpus_id = $1 AND NOT EXISTS (
+             SELECT FROM termbase_data.version v JOIN termbase_data.score s USING (version_id)
+             WHERE v.corpus_id = $1 AND s.term_id = t.term_id
+         )",
+        corpus.id
+    )
+    .execute(&mut *connection)
+    .await?;
     sweep(connection, corpus, &[]).await
 }

@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
-use super::{Corpus, Result, Store};
+use super::{Corpus, Error, Result, Store, code};
 use crate::read;
+
+const FOREIGN_KEY_VIOLATION: &str = "23503";
 
 #[derive(Clone)]
 pub(crate) struct Source {
@@ -34,6 +36,7 @@ pub(crate) struct FileState {
     pub source_id: i64,
     pub path: String,
     pub name: String,
+    pub mount: Option<String>,
     pub stamp: Option<i64>,
     pub digest: Option<Vec<u8>>,
     pub problem: Option<String>,
@@ -97,7 +100,7 @@ impl Store {
     pub(crate) async fn files(&mut self, corpus: &Corpus) -> Result<HashMap<i64, FileState>> {
         let files = sqlx::query_as!(
             FileState,
-            "SELECT file_id AS id, source_id, path, name, stamp, digest, problem
+            "SELECT file_id AS id, source_id, path, name, mount, stamp, digest, problem
              FROM termbase_data.file WHERE corpus_id = $1",
             corpus.id
         );
@@ -126,12 +129,12 @@ pub(super) async fn save_files(
     }
     sqlx::query!(
         "INSERT INTO termbase_data.file
-             (corpus_id, file_id, source_id, path, name, stamp, digest, problem)
+             (corpus_id, file_id, source_id, path, name, stamp, digest, problem, mount)
          SELECT $1, * FROM unnest($2::int8[], $3::int8[], $4::text[], $5::text[], $6::int8[],
-             $7::bytea[], $8::text[])
+             $7::bytea[], $8::text[], $9::text[])
          ON CONFLICT (corpus_id, file_id) DO UPDATE
          SET source_id = excluded.source_id, stamp = excluded.stamp, digest = excluded.digest,
-             problem = excluded.problem, read_at = excluded.read_at",
+             problem = excluded.problem, mount = excluded.mount, read_at = excluded.read_at",
         corpus.id,
         &column(files, |file| file.id),
         &column(files, |file| file.source_id),
@@ -140,8 +143,15 @@ pub(super) async fn save_files(
         column(files, |file| file.stamp) as _,
         column(files, |file| file.digest.as_deref()) as _,
         column(files, |file| file.problem.as_deref()) as _,
+        column(files, |file| file.mount.as_deref()) as _,
     )
     .execute(connection)
-    .await?;
+    .await
+    .map_err(|error| match code(&error).as_deref() {
+        Some(FOREIGN_KEY_VIOLATION) => {
+            Error::Refused("the source was removed while it was being loaded".into())
+        }
+        _ => error.into(),
+    })?;
     Ok(())
 }

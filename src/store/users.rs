@@ -55,6 +55,14 @@ impl Store {
         Ok(is_new)
     }
 
+    /// Takes from every login what PostgreSQL allows by default: temporary tables, large objects,
+    /// and the locks that could hold up a refresh. Only for a database that is ours alone.
+    pub(crate) async fn revoke_defaults(&mut self) -> Result<()> {
+        let revoke = sqlx::raw_sql(include_str!("revoke_defaults.sql"));
+        revoke.execute(&mut self.connection).await?;
+        Ok(())
+    }
+
     pub(crate) async fn change_password(&mut self, name: &str, password: &str) -> Result<()> {
         set_password(
             &mut self.connection,

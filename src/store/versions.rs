@@ -96,6 +96,19 @@ impl Store {
             keep_scores
         );
         let ids = expired.fetch_all(&mut *transaction).await?;
+        sqlx::query!(
+            "DELETE FROM termbase_data.term t
+             USING termbase_data.version gone JOIN termbase_data.score s USING (version_id)
+             WHERE version_id = ANY($1) AND forget_terms AND NOT has_scores
+                 AND (t.corpus_id, t.term_id) = (gone.corpus_id, s.term_id)
+                 AND NOT EXISTS (
+                     SELECT FROM termbase_data.version v JOIN termbase_data.score k USING (version_id)
+                     WHERE v.corpus_id = t.corpus_id AND v.has_scores AND k.term_id = t.term_id
+                 )",
+            &ids
+        )
+        .execute(&mut *transaction)
+        .await?;
         delete_rows(&mut transaction, &ids, keep_scores).await?;
         Ok(transaction.commit().await?)
     }
@@ -110,14 +123,12 @@ impl Store {
         Ok(())
     }
 
-    /// Forgets the strings that no kept version has. The caller holds the refresh lock.
-    pub(crate) async fn forget_lost_terms(&mut self, corpus: &Corpus) -> Result<()> {
+    /// Has the terms that only this version has go when it does.
+    pub(crate) async fn forget_terms_with(&mut self, corpus: &Corpus, number: i32) -> Result<()> {
         sqlx::query!(
-            "DELETE FROM termbase_data.term t WHERE corpus_id = $1 AND NOT EXISTS (
-                 SELECT FROM termbase_data.score s JOIN termbase_data.version v USING (version_id)
-                 WHERE v.corpus_id = $1 AND s.term_id = t.term_id
-             )",
-            corpus.id
+            "UPDATE termbase_data.version SET forget_terms = true WHERE corpus_id = $1 AND number = $2",
+            corpus.id,
+            number
         )
         .execute(&mut self.connection)
         .await?;

@@ -66,6 +66,9 @@ fn over_tcp_each_role_can_do_what_is_stated_and_no_more() {
             "CALL termbase_data.set_access('desk', 'reviewer')",
             "SET SESSION AUTHORIZATION termbase",
             "CREATE ROLE x",
+            "CREATE TEMPORARY TABLE t ()",
+            "SELECT lo_from_bytea(0, 'x')",
+            "SELECT pg_advisory_lock(1)",
         ] {
             assert!(session.try_sql(forbidden).is_err(), "{forbidden}");
         }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{Read, Write};
+use std::os::unix::fs::MetadataExt;
 
 use crate::support::{Sandbox, eyes, project, run, with_eyes};
 
@@ -90,6 +91,12 @@ fn restore_overwrites_only_when_told_to_and_only_with_a_whole_backup() {
     target.ok(&restore(&source, "--replace"));
     assert_eq!(target.everything(), source.everything());
     assert_eq!(target.sql("SELECT * FROM public.mine"), ["optic nerve"]);
+    source.run("db backup net.tsv").says(1, "some other file");
+    source.ok("db backup b.backup");
+    assert_eq!(
+        source.path("b.backup").metadata().unwrap().mode() & 0o077,
+        0
+    );
     Sandbox::new()
         .run("db backup empty.backup")
         .says(1, "there is no corpus");

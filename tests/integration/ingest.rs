@@ -275,3 +275,53 @@ fn several_loaders_at_once_store_each_document_once() {
         ["c|40|3280"]
     );
 }
+
+#[test]
+fn prune_drops_nothing_from_behind_a_dead_link_or_from_a_bare_mount_point() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/inner/a.pos", WALL);
+    sandbox.write("in/b.pos", WALL.repeat(2));
+    sandbox.write("share/c.pos", NERVE);
+    symlink(sandbox.path("share"), sandbox.path("in/linked")).unwrap();
+    sandbox.ok("run in --prune");
+    sandbox.ok("ingest in/inner --tag-set penn");
+    let all = documents(&sandbox);
+    fs::rename(sandbox.path("share"), sandbox.path("away")).unwrap();
+    sandbox
+        .run("refresh")
+        .says(1, "linked: it has no files any more");
+    fs::create_dir(sandbox.path("share")).unwrap();
+    sandbox
+        .run("refresh")
+        .says(1, "linked: it has no files any more");
+    assert_eq!(documents(&sandbox), all);
+    fs::remove_file(sandbox.path("in/linked")).unwrap();
+    sandbox.run("refresh").says(0, "1 vanished file dropped");
+
+    fs::remove_file(sandbox.path("in/b.pos")).unwrap();
+    sandbox.write("in/NOT_MOUNTED", "");
+    sandbox
+        .run("refresh")
+        .says(1, "in: it has no files any more");
+    assert_eq!(documents(&sandbox), all[..2]);
+}
+
+#[test]
+fn a_late_exclusion_and_a_redirected_link_lose_and_confuse_nothing() {
+    let sandbox = eyes();
+    sandbox
+        .run("ingest eyes --exclude b.pos")
+        .says(0, "1 file that it now excludes stay");
+    for (name, text) in [("one.pos", WALL), ("two.pos", NERVE)] {
+        sandbox.write(name, text);
+        let _ = fs::remove_file(sandbox.path("eyes/latest.pos"));
+        symlink(sandbox.path(name), sandbox.path("eyes/latest.pos")).unwrap();
+        sandbox.ok("refresh");
+    }
+    assert_eq!(
+        documents(&sandbox)[2..],
+        ["eyes/latest.pos|4", "eyes/latest.pos~2|6"]
+    );
+    sandbox.ok("documents remove eyes/latest.pos");
+    assert_eq!(documents(&sandbox)[2..], ["eyes/latest.pos|6"]);
+}

@@ -24,6 +24,10 @@ fn a_moved_source_keeps_its_documents_and_their_keys() {
         if loaded_first {
             sandbox.ok("ingest archive");
         }
+        fs::create_dir(sandbox.path("elsewhere")).unwrap();
+        sandbox
+            .run("sources move eyes elsewhere")
+            .says(1, "none of the source's files");
         sandbox
             .run("sources move eyez archive")
             .says(1, "did you mean");
@@ -81,9 +85,10 @@ fn a_removed_document_leaves_no_quotation_and_does_not_come_back() {
     );
 
     sandbox.write("eyes/later.pos", secret("lacks"));
+    sandbox.write("eyes/case.pos", secret("had"));
     sandbox
         .run("refresh")
-        .says(0, "1 removed document kept out");
+        .says(0, "2 removed documents kept out");
     sandbox.run("versions remove 3").says(1, "is the latest");
     sandbox.ok("versions remove 2");
     assert_eq!(traces(&sandbox, "patient zed"), [""; 0]);
@@ -92,7 +97,7 @@ fn a_removed_document_leaves_no_quotation_and_does_not_come_back() {
     sandbox.ok("refresh");
     assert_eq!(
         sandbox.list("documents", "document"),
-        ["eyes/a.pos", "eyes/b.pos", "eyes/case.pos"]
+        ["eyes/a.pos", "eyes/b.pos", "eyes/case.pos", "eyes/copy.pos"]
     );
 }
 
@@ -144,4 +149,16 @@ fn a_corpus_is_renamed_whole_and_its_verdicts_are_dropped_only_when_confirmed() 
     );
     sandbox.ok("corpora drop other");
     assert_eq!(traces(&sandbox, ""), [""; 0]);
+}
+
+#[test]
+fn a_removed_documents_terms_go_when_their_versions_expire() {
+    let sandbox = eyes();
+    let row = "Zebediah Quux biopsy. Zebediah Quux biopsy. Zebediah Quux biopsy.\n";
+    sandbox.write("eyes/cases.csv", format!("text\n{row}{row}"));
+    sandbox.ok("refresh --keep-versions 1 --keep-detail 1 --keep-monthly no");
+    assert!(traces(&sandbox, "quux").contains(&"term".into()));
+    sandbox.ok("documents remove eyes/cases.csv#1");
+    sandbox.ok("refresh");
+    assert_eq!(traces(&sandbox, "quux"), [""; 0]);
 }
