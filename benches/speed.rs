@@ -168,9 +168,12 @@ fn year(bench: &Bench, folder: &str) -> Result<()> {
     bench.sql(&format!(
         "CREATE TABLE public.first AS SELECT {SIZE} AS bytes"
     ))?;
-    for file in files.iter().cycle().take(365) {
-        // A night passes, and one document gains a copy of its first sentence.
-        bench.sql("UPDATE termbase_data.version SET created_at = created_at - interval '1 day'")?;
+    for (night, file) in (0..365).zip(files.iter().cycle()) {
+        // The last version is dated to its night, and one document gains a copy of a sentence.
+        bench.sql(&format!(
+            "UPDATE termbase_data.version SET created_at = now() - (365 - {night}) * interval '1 day'
+             WHERE number = {night} + 1"
+        ))?;
         let text = fs::read_to_string(file)?;
         fs::write(
             file,

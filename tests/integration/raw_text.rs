@@ -217,3 +217,13 @@ fn tag_needs_no_database() {
     assert_eq!(Vec::from_iter(counts), [2, 1], "{kept}");
     run(termbase().args(["tag", "/nonexistent"])).says(1, "No such file");
 }
+
+#[test]
+fn text_that_resembles_markdown_keeps_its_indented_paragraphs() {
+    let sandbox = Sandbox::new();
+    let text = "# Notes\n\nSee [this](https://example.org).\n\n    The optic nerve is thin.\n";
+    sandbox.write("notes.txt", text);
+    sandbox.write("notes.md", text);
+    assert!(sandbox.ok("tag notes.txt").contains("nerve/NN"));
+    assert!(!sandbox.ok("tag notes.md").contains("nerve"));
+}

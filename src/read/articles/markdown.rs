@@ -1,6 +1,6 @@
 //! Markdown is read as the HTML that it stands for, since it may hold any of that as well.
 
-use pulldown_cmark::{Options, Parser};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
 use super::html;
 use crate::read::metadata;
@@ -37,6 +37,12 @@ fn split_front_matter(text: &str) -> Option<(&str, &str)> {
     let (front, body) = rest.split_at(end.into_iter().flatten().min()?);
     let (key, _) = front.split_once(':')?;
     (!key.contains(char::is_whitespace)).then_some((front, &body[4..]))
+}
+
+/// Whether reading it as Markdown would leave out indented lines as code.
+pub(in crate::read) fn has_indented_code(text: &str) -> bool {
+    let indented = Event::Start(Tag::CodeBlock(CodeBlockKind::Indented));
+    Parser::new_ext(text, EXTENSIONS).any(|event| event == indented)
 }
 
 /// How many of Markdown's marks, which plain text rarely has, are in use.

@@ -81,8 +81,9 @@ pub(super) fn prose(text: &str, extension: &str) -> Result<Format, Error> {
         return Err(error);
     }
     check_export(text)?;
-    // Markdown would drop the indented paragraphs of plain text as code, so one sign is too few.
     Ok(match markdown::signs(text) {
+        // In a file that is not named as Markdown, those are more likely paragraphs.
+        1.. if markdown::has_indented_code(text) => Format::Text,
         2.. => Format::Markdown,
         1 if extension.is_empty() && text.starts_with("# ") => Format::Markdown,
         _ => Format::Text,
