@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use futures_util::{StreamExt, stream};
 use rayon::prelude::*;
 
@@ -172,13 +172,28 @@ fn read_file(task: Task) -> Reading {
         Input::File(path) => (read::load(path).map(Arc::new), path.file_name()),
         Input::Piped(bytes) => (Ok(bytes.clone()), None),
     };
-    let contents = bytes.and_then(|bytes| {
+    let contents = bytes.map_err(anyhow::Error::from).and_then(|bytes| {
         let digest = blake3::keyed_hash(reader.digest.as_bytes(), &bytes);
-        state.digest = Some(digest.as_bytes().into());
-        let unchanged = before.0 == state.digest && before.1.is_none();
+        // An empty file is the same under any options.
+        state.digest = Some(if bytes.is_empty() {
+            Vec::new()
+        } else {
+            digest.as_bytes().into()
+        });
+        if before.0 == state.digest && before.1.is_none() {
+            return Ok(None);
+        }
+        ensure!(
+            !bytes.is_empty() || before.0.is_none(),
+            "it has become empty, as after a failed export or copy; write it again or delete it"
+        );
         let name = name.map(|name| name.to_string_lossy());
-        let read = || read::read(&bytes, name.as_deref(), &reader.options, &reader.tagger);
-        (!unchanged).then(read).transpose()
+        Ok(Some(read::read(
+            &bytes,
+            name.as_deref(),
+            &reader.options,
+            &reader.tagger,
+        )?))
     });
     let mut contents = contents.unwrap_or_else(|error| {
         state.problem = Some(error.to_string().replace('\0', ""));

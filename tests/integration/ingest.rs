@@ -325,3 +325,16 @@ fn a_late_exclusion_and_a_redirected_link_lose_and_confuse_nothing() {
     sandbox.ok("documents remove eyes/latest.pos");
     assert_eq!(documents(&sandbox)[2..], ["eyes/latest.pos|6"]);
 }
+
+#[test]
+fn a_file_that_has_become_empty_keeps_its_documents() {
+    let sandbox = eyes();
+    let before = documents(&sandbox);
+    sandbox.write("eyes/blank.txt", "");
+    sandbox.ok("refresh");
+    sandbox.ok("ingest eyes --encoding utf-8");
+    sandbox.write("eyes/a.pos", "");
+    sandbox.run("refresh").says(3, "a.pos: it has become empty");
+    sandbox.run("refresh").says(0, "nothing changed");
+    assert_eq!(documents(&sandbox), before);
+}
