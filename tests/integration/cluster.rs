@@ -297,15 +297,14 @@ fn failures_say_what_to_correct() {
 #[test]
 #[ignore = "downloads PostgreSQL"]
 fn installs_postgresql_from_conda_forge() {
-    let mut home = Home::named("my home");
-    // Open to the server's account, or root's programs would be installed outside it.
-    fs::create_dir(&home.path).unwrap();
-    set_mode(home.parent.path(), 0o755);
-    set_mode(&home.path, 0o755);
+    // Root shares one installation among its homes, which an earlier run may have left.
+    let mut home = Home::of_ordinary_user();
+    home.path.set_file_name("my home");
     home.programs = Some("conda-forge".into());
 
     let mut first = home.shell(r#"umask 077; "$0" db url"#);
     let network = |name: &str| name.starts_with("SSL_") || name.to_lowercase().ends_with("_proxy");
+    first.env("HOME", home.parent.path());
     succeed(first.envs(std::env::vars().filter(|(name, _)| network(name))));
 
     home.stop();
