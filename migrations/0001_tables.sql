@@ -126,7 +126,8 @@ CREATE TABLE termbase_data.version (
     release text NOT NULL,
     settings jsonb NOT NULL,
     thesauri jsonb NOT NULL,
-    -- Hashes of the documents, and of the verdicts that steered it, to tell when it is out of date.
+    -- Hashes of the documents, and of the verdicts and variant rules that shaped it, to tell when
+    -- it is out of date.
     documents_digest bytea NOT NULL,
     verdicts_digest bytea NOT NULL,
     documents integer NOT NULL,
@@ -134,6 +135,14 @@ CREATE TABLE termbase_data.version (
     candidates integer NOT NULL,
     terms integer NOT NULL,
     seed_terms integer NOT NULL,
+    -- These six are NULL where the score is the NC-value. The arrays run parallel to each
+    -- candidate's evidence; terms of one word have weights of their own.
+    likely_terms integer,
+    learned_from integer,
+    evidence_names text[],
+    evidence_means double precision[],
+    phrase_weights double precision[],
+    word_weights double precision[],
     has_detail boolean NOT NULL DEFAULT true,
     -- An expired version keeps this row, for its number and for the date of the terms that it found.
     has_scores boolean NOT NULL DEFAULT true,
@@ -150,10 +159,12 @@ CREATE TABLE termbase_data.term (
     term_id bigint NOT NULL,
     first_version_id bigint NOT NULL,
     term text NOT NULL,
+    -- What a preset that merges variants last showed it as; NULL once it has gone into another term.
+    label text,
     PRIMARY KEY (corpus_id, term_id)
 );
 COMMENT ON TABLE termbase_data.term IS
-    'Every string that has been a term of a corpus. Distributed by term_id.';
+    'Every string that has given a term of a corpus its id. Distributed by term_id.';
 
 -- Wide columns come first, so that no space is lost to alignment.
 CREATE TABLE termbase_data.score (
@@ -178,25 +189,37 @@ CREATE TABLE termbase_data.score (
     snc_rank integer NOT NULL,
     words integer NOT NULL,
     in_thesaurus boolean NOT NULL,
+    -- What this version shows it as, if that is not term.term.
+    label text,
     PRIMARY KEY (version_id, term_id)
 );
 COMMENT ON TABLE termbase_data.score IS 'A term''s scores in a version. Distributed by term_id.';
 
 -- Arrays that share a prefix are parallel. They name other terms by their text, since those terms'
--- rows may lie on another shard.
+-- rows may lie on another shard. An id is NULL where it is the hash of that text.
 CREATE TABLE termbase_data.candidate (
     version_id bigint NOT NULL,
     term_id bigint NOT NULL,
     c_value double precision NOT NULL,
+    -- The log-odds of its score are the sum of these two.
+    prior double precision,
+    learned double precision,
     frequency integer NOT NULL,
     length integer NOT NULL,
     kept boolean NOT NULL,
+    -- Whether the table variant has its spellings. If not, its label is the only one.
+    has_spellings boolean NOT NULL,
+    -- Its label.
     term text NOT NULL,
+    -- In thousandths.
+    evidence smallint[],
     container_terms text[],
+    container_ids bigint[],
     container_contributions integer[],
     context_words text[],
     context_frequencies integer[],
     neighbour_terms text[],
+    neighbour_ids bigint[],
     neighbour_frequencies integer[],
     neighbour_similarities double precision[],
     match_thesauri text[],
@@ -210,6 +233,34 @@ CREATE TABLE termbase_data.candidate (
 );
 COMMENT ON TABLE termbase_data.candidate IS
     'A candidate in a version, with its nesting, contexts and occurrences. Distributed by term_id.';
+
+CREATE TABLE termbase_data.variant (
+    version_id bigint NOT NULL,
+    variant_id bigint NOT NULL,
+    term_id bigint NOT NULL,
+    frequency integer NOT NULL,
+    -- False for a term or an acronym that is only linked to it.
+    merged boolean NOT NULL,
+    kind text NOT NULL,
+    variant text NOT NULL,
+    PRIMARY KEY (version_id, variant_id, term_id)
+);
+CREATE INDEX ON termbase_data.variant (version_id, term_id);
+COMMENT ON TABLE termbase_data.variant IS
+    'A spelling of a candidate in a version, or a link from it. Distributed by variant_id.';
+
+-- Rows are only ever added, and each refresh applies them in order.
+CREATE TABLE termbase_data.variant_rule (
+    rule_id bigserial PRIMARY KEY,
+    corpus_id bigint NOT NULL REFERENCES termbase_data.corpus,
+    action text NOT NULL CHECK (action IN ('merge', 'link', 'split')),
+    term text NOT NULL,
+    others text[] NOT NULL,
+    reviewer text NOT NULL,
+    decided_at timestamptz NOT NULL DEFAULT now()
+);
+COMMENT ON TABLE termbase_data.variant_rule IS
+    'A person''s correction of the variants. Reference table.';
 
 CREATE TABLE termbase_data.context_word (
     version_id bigint NOT NULL,
@@ -228,10 +279,14 @@ CREATE TABLE termbase_data.verdict (
     corpus_id bigint NOT NULL REFERENCES termbase_data.corpus,
     term_id bigint NOT NULL,
     verdict_id bigserial,
+    -- The string that was judged, normalised, and as it was written.
     term text NOT NULL,
+    written text NOT NULL,
     -- NULL withdraws the reviewer's earlier verdict.
     verdict text CHECK (verdict IN ('accepted', 'rejected', 'unsure')),
     final boolean NOT NULL,
+    -- From an imported terminology, which counts only where no person has judged.
+    imported boolean NOT NULL DEFAULT false CHECK (NOT imported OR verdict IS NULL OR verdict = 'accepted'),
     reviewer text NOT NULL CHECK (reviewer <> ''),
     note text,
     decided_at timestamptz NOT NULL DEFAULT clock_timestamp(),

@@ -12,8 +12,8 @@ DECLARE
     comments jsonb := jsonb_object(ARRAY[
         'corpus', 'The corpus''s name.',
         'version', 'The version''s number, counted from 1 within its corpus.',
-        'term', 'The term, in lower case.',
-        'term_id', 'The term''s id, which follows from its text and never changes. Join on it together with corpus.'
+        'term', 'The term: in lower case under the preset paper, else its commonest spelling.',
+        'term_id', 'The term''s id, which never changes; one that was merged into another term is in variants. Join on it together with corpus.'
     ]) || jsonb_object(columns);
     name text;
 BEGIN
@@ -32,7 +32,7 @@ LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
 RETURN ('x' || encode(substr(sha256(convert_to(term, 'UTF8')), 1, 8), 'hex'))::bit(64)::bigint
     & 9223372036854775807;
 COMMENT ON FUNCTION termbase.term_id IS
-    'The term_id of a term, spelled as the views spell it: the first 63 bits of its SHA-256, after the sign.';
+    'The id of a string in lower case: the first 63 bits of its SHA-256, after the sign. It is that string''s variant_id in variants, and under the preset paper its term_id.';
 
 CREATE FUNCTION termbase_data.normalise(typed text) RETURNS text
 LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
@@ -111,60 +111,131 @@ CALL termbase_data.describe('skipped_files', 'Files that could not be read. The 
 
 -- Verdicts ----------------------------------------------------------------------------------------
 
--- The strings that can be judged, some more than once.
-CREATE VIEW termbase_data.known_term AS
-SELECT corpus_id, term_id, term FROM termbase_data.term
-UNION ALL
-SELECT corpus_id, term_id, term FROM termbase_data.verdict
-UNION ALL
-SELECT corpus_id, term_id, term
-FROM termbase_data.candidate JOIN termbase_data.corpus ON version_id = latest_version_id;
+-- The strings that each version has merged into a term with another id.
+CREATE VIEW termbase_data.alias AS
+SELECT version_id, variant_id, term_id FROM termbase_data.variant
+WHERE merged AND variant_id <> term_id;
 
+-- Each reviewer's verdict on each string, unless it has been withdrawn, with the term that the
+-- latest version has that string under. Two branches let a condition on term_id use the indexes.
+CREATE VIEW termbase_data.string_verdict AS
+WITH latest AS NOT MATERIALIZED (
+    SELECT v.*, c.latest_version_id
+    FROM termbase_data.verdict v JOIN termbase_data.corpus c USING (corpus_id)
+    WHERE v.verdict IS NOT NULL AND NOT EXISTS (
+        SELECT FROM termbase_data.verdict later
+        WHERE (later.corpus_id, later.term_id, later.reviewer, later.imported)
+            = (v.corpus_id, v.term_id, v.reviewer, v.imported) AND later.verdict_id > v.verdict_id)
+)
+SELECT corpus_id, a.term_id, verdict_id, term, written, verdict, final, imported, reviewer, note, decided_at
+FROM latest v
+JOIN termbase_data.alias a ON (a.version_id, a.variant_id) = (v.latest_version_id, v.term_id)
+UNION ALL
+SELECT corpus_id, term_id, verdict_id, term, written, verdict, final, imported, reviewer, note, decided_at
+FROM latest v
+WHERE NOT EXISTS (
+    SELECT FROM termbase_data.alias a WHERE (a.version_id, a.variant_id) = (v.latest_version_id, v.term_id));
+
+-- Each reviewer's latest verdict on each term, under any of its spellings.
 CREATE VIEW termbase_data.standing_verdict AS
-SELECT *
-FROM (
-    SELECT DISTINCT ON (corpus_id, term_id, reviewer) *
-    FROM termbase_data.verdict
-    ORDER BY corpus_id, term_id, reviewer, verdict_id DESC
-) latest
-WHERE verdict IS NOT NULL;
+SELECT DISTINCT ON (corpus_id, term_id, imported, reviewer) *
+FROM termbase_data.string_verdict
+ORDER BY corpus_id, term_id, imported, reviewer, verdict_id DESC;
 
+-- decide() in src/extract/curation.rs applies the same rule to a version that is not written yet.
 CREATE VIEW termbase_data.combined_verdict AS
-SELECT corpus_id, term_id, term,
+SELECT corpus_id, term_id, written,
     CASE
         WHEN final IS NOT NULL THEN final
-        WHEN accepted AND NOT rejected THEN 'accepted'
+        WHEN imported OR accepted AND NOT rejected THEN 'accepted'
         WHEN rejected AND NOT accepted THEN 'rejected'
         ELSE 'unsure'
     END AS verdict,
     accepted AND rejected AND final IS NULL AS disputed,
-    decided_at
+    imported, decided_at
 FROM (
-    SELECT corpus_id, term_id, min(term) AS term, max(decided_at) AS decided_at,
-        bool_or(verdict = 'accepted') AS accepted,
+    SELECT corpus_id, term_id, min(written COLLATE "C") COLLATE "default" AS written,
+        max(decided_at) AS decided_at,
+        bool_and(imported) AS imported,
+        bool_or(verdict = 'accepted' AND NOT imported) AS accepted,
         bool_or(verdict = 'rejected') AS rejected,
-        (array_agg(verdict ORDER BY verdict_id DESC) FILTER (WHERE final))[1] AS final
+        -- The verdict that goes with the greatest id.
+        substr(max(lpad(verdict_id::text, 20, '0') || verdict) FILTER (WHERE final), 21) AS final
     FROM termbase_data.standing_verdict
     GROUP BY corpus_id, term_id
 ) standing;
 
+-- What the latest version shows each of its terms and candidates as.
+CREATE VIEW termbase_data.shown AS
+SELECT c.corpus_id, a.term_id, a.term
+FROM termbase_data.corpus c JOIN termbase_data.candidate a ON a.version_id = c.latest_version_id;
+
+-- The term that a version has a string under, or else that of an older version or of a verdict.
+-- written is what a verdict attaches to: that string, unless it is an acronym that is no term itself.
+CREATE FUNCTION termbase_data.find(corpus_id bigint, version_id bigint, string text)
+RETURNS TABLE (term_id bigint, term text, written text)
+LANGUAGE sql STABLE AS $$
+    SELECT found.term_id, coalesce(a.term, found.written), coalesce(found.written, a.term)
+    FROM (
+        SELECT 1 AS choice, 0 AS frequency, v.term_id, v.variant AS written FROM termbase_data.variant v
+        WHERE (v.version_id, v.variant_id) = ($2, termbase.term_id($3)) AND v.merged
+        UNION ALL
+        SELECT 2, 0, a.term_id, a.term FROM termbase_data.candidate a
+        WHERE (a.version_id, a.term_id) = ($2, termbase.term_id($3))
+        UNION ALL
+        SELECT 3, 0, v.term_id, v.written FROM termbase_data.verdict v
+        WHERE (v.corpus_id, v.term_id) = ($1, termbase.term_id($3))
+        UNION ALL
+        SELECT 4, a.frequency, v.term_id, NULL
+        FROM termbase_data.variant v JOIN termbase_data.candidate a USING (version_id, term_id)
+        WHERE (v.version_id, v.variant_id) = ($2, termbase.term_id($3))
+        UNION ALL
+        SELECT 5, 0, t.term_id, CASE WHEN lower(t.label) = t.term THEN t.label ELSE t.term END
+        FROM termbase_data.term t
+        WHERE (t.corpus_id, t.term_id) = ($1, termbase.term_id($3))
+        ORDER BY choice, frequency DESC, term_id, written
+        LIMIT 1
+    ) found
+    LEFT JOIN termbase_data.candidate a ON (a.version_id, a.term_id) = ($2, found.term_id)
+$$;
+
+-- The same in the latest version, for a string as someone typed it.
+CREATE FUNCTION termbase_data.find_typed(corpus text, typed text)
+RETURNS TABLE (term_id bigint, term text, written text, string text)
+LANGUAGE sql STABLE AS $$
+    SELECT f.term_id, f.term, f.written,
+        CASE WHEN termbase_data.normalise(f.written) = termbase_data.normalise(s.string) THEN s.string
+            ELSE termbase_data.normalise(f.written) END
+    -- The string as it is goes first, since lower() depends on the database's locale.
+    FROM termbase_data.corpus c, unnest(ARRAY[$2, termbase_data.normalise($2)]) WITH ORDINALITY AS s (string, choice),
+        termbase_data.find(c.corpus_id, c.latest_version_id, s.string) f
+    WHERE c.name = $1
+    ORDER BY s.choice
+    LIMIT 1
+$$;
+
 CREATE VIEW termbase.verdicts AS
-SELECT c.name AS corpus, v.term, v.term_id, v.verdict, v.disputed, v.decided_at
+SELECT c.name AS corpus, coalesce(s.term, v.written) AS term, v.term_id, v.verdict, v.disputed,
+    v.decided_at, v.imported
 FROM termbase_data.combined_verdict v
-JOIN termbase_data.corpus c USING (corpus_id);
+JOIN termbase_data.corpus c USING (corpus_id)
+LEFT JOIN termbase_data.shown s USING (corpus_id, term_id);
 CALL termbase_data.describe('verdicts', 'A row per judged term, whether or not the latest version has it.',
     'verdict', 'accepted, rejected or unsure: the latest final verdict, else what those who accepted or rejected agree on, else unsure.',
+    'imported', 'Whether it rests on an imported terminology alone, since no person has judged the term.',
     'disputed', 'Whether some accept it and some reject it, with no final verdict.',
     'decided_at', 'When the latest of its standing verdicts was given.');
 
 CREATE VIEW termbase.reviewer_verdicts AS
-SELECT c.name AS corpus, v.term, v.term_id, v.verdict, v.reviewer, v.note, v.final, v.decided_at
+SELECT c.name AS corpus, coalesce(s.term, v.written) AS term, v.term_id, v.verdict, v.reviewer, v.note,
+    v.final, v.decided_at, v.imported
 FROM termbase_data.standing_verdict v
-JOIN termbase_data.corpus c USING (corpus_id);
+JOIN termbase_data.corpus c USING (corpus_id)
+LEFT JOIN termbase_data.shown s USING (corpus_id, term_id);
 
 CREATE VIEW termbase.verdict_history AS
-SELECT c.name AS corpus, v.term, v.term_id, v.verdict, v.reviewer, v.note, v.final, v.decided_at,
-    v.verdict_id
+SELECT c.name AS corpus, v.written AS term, v.term_id, v.verdict, v.reviewer, v.note, v.final,
+    v.decided_at, v.verdict_id, v.imported
 FROM termbase_data.verdict v
 JOIN termbase_data.corpus c USING (corpus_id);
 
@@ -175,19 +246,20 @@ DECLARE
         'reviewer', 'Who gave it.',
         'note', 'Their note, if any.',
         'final', 'Whether it was given as final, to settle a dispute.',
+        'imported', 'Whether it came with an imported terminology, and not from a person.',
         'decided_at', 'When it was given.',
         'verdict_id', 'A number that rises with each verdict.'
     ];
 BEGIN
     CALL termbase_data.describe('reviewer_verdicts', 'Each reviewer''s standing verdict on each term.', VARIADIC columns);
-    CALL termbase_data.describe('verdict_history', 'Every verdict ever given or withdrawn.', VARIADIC columns);
+    CALL termbase_data.describe('verdict_history', 'Every verdict ever given or withdrawn, under the spelling that was judged.', VARIADIC columns);
 END
 $$;
 
 -- Versions and scores -----------------------------------------------------------------------------
 
 CREATE VIEW termbase_data.published AS
-SELECT c.corpus_id, c.name AS corpus, v.version_id, v.number AS version,
+SELECT c.corpus_id, c.name AS corpus, v.version_id, v.number AS version, c.latest_version_id,
     v.version_id = c.latest_version_id AS latest
 FROM termbase_data.version v
 JOIN termbase_data.corpus c USING (corpus_id)
@@ -195,7 +267,8 @@ WHERE v.number IS NOT NULL AND v.has_scores;
 
 CREATE VIEW termbase.versions AS
 SELECT c.name AS corpus, v.number AS version, v.label, v.created_at, v.settings, v.release,
-    v.documents, v.tokens, v.candidates, v.terms, v.seed_terms, v.has_detail, v.thesauri
+    v.documents, v.tokens, v.candidates, v.terms, v.seed_terms, v.has_detail, v.thesauri,
+    v.likely_terms, v.learned_from
 FROM termbase_data.version v
 JOIN termbase_data.corpus c USING (corpus_id)
 WHERE v.number IS NOT NULL AND v.has_scores;
@@ -210,10 +283,12 @@ CALL termbase_data.describe('versions', 'A row per ranking that is still kept. I
     'terms', 'The candidates that were kept.',
     'thesauri', 'The thesauri that it used: for each its name, its digest, and the number of terms that matched it (matched) and did so as a whole (exact).',
     'seed_terms', 'n: the terms whose context words were weighted.',
-    'has_detail', 'Whether candidates, nesting, contexts, context_words and context_terms have its rows.');
+    'likely_terms', 'Where to cut the list: the rank with the best expected F1. NULL under the preset paper.',
+    'learned_from', 'The verdicts that its scores have learned from; 0 when they were too few, one-sided or of no help.',
+    'has_detail', 'Whether candidates, nesting, contexts, context_words, context_terms and score_parts have its rows.');
 
 CREATE VIEW termbase.term_history AS
-SELECT p.corpus, p.version, t.term, s.term_id, s.words, s.frequency, s.document_frequency,
+SELECT p.corpus, p.version, coalesce(s.label, t.term) AS term, s.term_id, s.words, s.frequency, s.document_frequency,
     s.nested_frequency, s.containers, s.c_value, s.nc_value, s.snc_value, s.score, s.rank,
     j.verdict, first.created_at AS first_seen_at,
     s.context_factor, s.syntactic, s.terminological, s.semantic,
@@ -222,7 +297,11 @@ FROM termbase_data.published p
 JOIN termbase_data.score s USING (version_id)
 JOIN termbase_data.term t ON (t.corpus_id, t.term_id) = (p.corpus_id, s.term_id)
 LEFT JOIN termbase_data.version first ON first.version_id = t.first_version_id
-LEFT JOIN termbase_data.combined_verdict j ON (j.corpus_id, j.term_id) = (p.corpus_id, s.term_id);
+-- A term of an older version may have gone into another since.
+LEFT JOIN termbase_data.variant a ON (a.version_id, a.variant_id) = (p.latest_version_id, s.term_id)
+    AND a.merged AND NOT p.latest
+LEFT JOIN termbase_data.combined_verdict j
+    ON (j.corpus_id, j.term_id) = (p.corpus_id, coalesce(a.term_id, s.term_id));
 
 CREATE VIEW termbase.terms AS
 SELECT h.*
@@ -241,7 +320,7 @@ DECLARE
         'c_value', 'log2|a| * (f(a) - t(a) / c(a)), where |a| leaves out listed prepositions.',
         'nc_value', 'The C-value and the context factor, weighted 0.8 and 0.2 by default.',
         'snc_value', 'nc_value + syntactic + semantic.',
-        'score', 'The preset''s own measure; for paper, the NC-value.',
+        'score', 'The preset''s own measure: for tuned, the chance in percent that an expert accepts it; for paper, the NC-value.',
         'rank', 'Its place by score, from 1. Rejected terms keep their places.',
         'verdict', 'Its verdict now, whatever the version: accepted, rejected, unsure or NULL.',
         'first_seen_at', 'When the first version that has it was published.',
@@ -270,15 +349,16 @@ JOIN termbase_data.candidate a USING (version_id);
 CALL termbase_data.describe('candidates', 'The strings that passed the filter, the stop-list and the minimum frequency.',
     'frequency', 'f(a): its occurrences.',
     'c_value', 'Its C-value.',
-    'kept', 'Whether its C-value is above the threshold, which makes it a term.',
+    'kept', 'Whether it is a term: its C-value is above the threshold or, under the preset tuned, it has a verdict.',
     'length', '|a|: its words that are not listed prepositions, and at least 1.');
 
 CREATE VIEW termbase.nesting AS
 SELECT p.corpus, p.version, a.term, a.term_id, n.container,
-    termbase.term_id(n.container) AS container_id, n.contribution
+    coalesce(n.id, termbase.term_id(n.container)) AS container_id, n.contribution
 FROM termbase_data.published p
 JOIN termbase_data.candidate a USING (version_id),
-    unnest(a.container_terms, a.container_contributions) AS n (container, contribution);
+    unnest(a.container_terms, a.container_ids, a.container_contributions)
+        AS n (container, id, contribution);
 CALL termbase_data.describe('nesting', 'A row for each candidate and each longer term that holds it.',
     'container', 'The longer term.',
     'container_id', 'The longer term''s term_id.',
@@ -304,17 +384,66 @@ CALL termbase_data.describe('context_words', 'The words that stand beside seed t
 
 CREATE VIEW termbase.context_terms AS
 SELECT p.corpus, p.version, a.term, a.term_id, d.context_term,
-    termbase.term_id(d.context_term) AS context_term_id, d.frequency,
+    coalesce(d.id, termbase.term_id(d.context_term)) AS context_term_id, d.frequency,
     coalesce(d.similarity, 0) AS similarity
 FROM termbase_data.published p
 JOIN termbase_data.candidate a USING (version_id),
-    unnest(a.neighbour_terms, a.neighbour_frequencies, a.neighbour_similarities)
-        AS d (context_term, frequency, similarity);
+    unnest(a.neighbour_terms, a.neighbour_ids, a.neighbour_frequencies, a.neighbour_similarities)
+        AS d (context_term, id, frequency, similarity);
 CALL termbase_data.describe('context_terms', 'The high-ranking terms within the term window around each term.',
     'context_term', 'The nearby term.',
     'context_term_id', 'The nearby term''s term_id.',
     'frequency', 'f_a(d): how often the two occur near each other.',
     'similarity', 'sim(a, d), from 0 to 1; 0 when no thesaurus has both.');
+
+CREATE VIEW termbase.score_parts AS
+SELECT p.corpus, p.version, a.term, a.term_id, e.evidence, e.value, e.average, e.contribution
+FROM termbase_data.published p
+JOIN termbase_data.version v USING (version_id)
+JOIN termbase_data.candidate a USING (version_id)
+CROSS JOIN LATERAL (
+    SELECT name, value / 1000::float8, mean, weight * (value / 1000::float8 - mean)
+    FROM unnest(v.evidence_names, a.evidence, v.evidence_means,
+        CASE a.length WHEN 1 THEN v.word_weights ELSE v.phrase_weights END) AS e (name, value, mean, weight)
+    UNION ALL
+    SELECT 'verdicts', NULL, NULL, a.learned
+) e (evidence, value, average, contribution)
+WHERE a.evidence IS NOT NULL;
+CALL termbase_data.describe('score_parts', 'What raised and lowered each score of the preset tuned.',
+    'evidence', 'What was measured. baseline is where an average term starts, and verdicts is what was learned from those on other terms.',
+    'value', 'The term''s value of it.',
+    'average', 'The mean value among the version''s terms.',
+    'contribution', 'What it adds to the log-odds. With their sum x, the score is 100 / (1 + exp(-x)).');
+
+CREATE VIEW termbase.variants AS
+SELECT p.corpus, a.term, a.term_id, v.variant, v.variant_id, v.kind, v.frequency, v.merged
+FROM termbase_data.published p
+JOIN termbase_data.variant v USING (version_id)
+JOIN termbase_data.candidate a USING (version_id, term_id)
+WHERE p.latest AND a.kept
+UNION ALL
+SELECT p.corpus, a.term, a.term_id, a.term, a.term_id, 'label', a.frequency, true
+FROM termbase_data.published p
+JOIN termbase_data.candidate a USING (version_id)
+WHERE p.latest AND a.kept AND NOT a.has_spellings;
+CALL termbase_data.describe('variants', 'The spellings of each term of the latest version, its label among them, and the terms linked to it.',
+    'variant', 'The spelling, in its commonest letter case, or the linked term.',
+    'variant_id', 'The spelling''s own id, or the linked term''s term_id.',
+    'kind', 'Merged: label, plural, singular, hyphenation, possessive, spelling, or merged (by a person). Linked: acronym, full form, inversion, or linked (by a person).',
+    'frequency', 'Its own occurrences. Those of the merged variants sum to the term''s. It is 0 for a spelling that was judged, or once had the term''s label or id, and is not in the text.',
+    'merged', 'Whether it is part of the term, and shares its verdict.');
+
+CREATE VIEW termbase.variant_rules AS
+SELECT c.name AS corpus, r.rule_id AS rule, r.action, r.term,
+    termbase.term_id(termbase_data.normalise(r.term)) AS term_id, variant, r.reviewer, r.decided_at
+FROM termbase_data.variant_rule r
+JOIN termbase_data.corpus c USING (corpus_id), unnest(r.others) AS variant;
+CALL termbase_data.describe('variant_rules', 'People''s corrections of the variants, which each refresh applies in order.',
+    'rule', 'A number that rises with each correction.',
+    'action', 'merge, link or split.',
+    'variant', 'What was merged into the term, linked to it or split from it.',
+    'reviewer', 'Who made the correction.',
+    'decided_at', 'When.');
 
 CREATE VIEW termbase.term_documents AS
 SELECT p.corpus, a.term, a.term_id, d.key AS document, o.frequency
@@ -338,14 +467,11 @@ RETURNS TABLE (
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 AS $$
     WITH candidate AS (
-        -- The term as it was typed goes first, since lower() depends on the database's locale.
         SELECT p.corpus_id, a.occurrence_documents, a.occurrence_places
         FROM termbase_data.published p
         JOIN termbase_data.candidate a USING (version_id)
         WHERE p.corpus = $1 AND p.latest
-            AND a.term_id IN (termbase.term_id($2), termbase.term_id(termbase_data.normalise($2)))
-        ORDER BY a.term = $2 DESC
-        LIMIT 1
+            AND a.term_id = (SELECT f.term_id FROM termbase_data.find_typed($1, $2) f)
     ), place AS (
         -- A short list takes one occurrence from each document before a second from any.
         SELECT corpus_id, o.document_id, (o.place >> 40)::integer AS number,
@@ -372,4 +498,4 @@ AS $$
     ORDER BY d.key, number, before
 $$;
 COMMENT ON FUNCTION termbase.concordance IS
-    'Each occurrence of a candidate in the latest version, as it was written, with up to 1,000 characters of its sentence on each side. max_rows gives a sample that is spread over the documents.';
+    'Each occurrence of a candidate in the latest version, found by any of its variants, as it was written, with up to 1,000 characters of its sentence on each side. max_rows gives a sample that is spread over the documents.';

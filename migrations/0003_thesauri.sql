@@ -23,13 +23,16 @@ CREATE TABLE termbase_data.label (
     thesaurus_id bigint NOT NULL,
     -- termbase.term_id(term)
     term_id bigint NOT NULL,
-    -- The label, normalised as terms are.
+    -- The same of the key that its variants share.
+    folded_id bigint NOT NULL,
+    -- The label, normalised as the preset paper normalises terms.
     term text NOT NULL,
     written text NOT NULL,
     concept text NOT NULL,
     nodes integer[] NOT NULL
 );
 CREATE INDEX ON termbase_data.label (thesaurus_id, term_id);
+CREATE INDEX ON termbase_data.label (thesaurus_id, folded_id);
 COMMENT ON TABLE termbase_data.label IS 'A label of a concept. Distributed by term_id.';
 
 CREATE VIEW termbase.thesauri AS

@@ -84,7 +84,7 @@ DECLARE
     later bigint := termbase_data.version_id($1, $3);
 BEGIN
     RETURN QUERY
-    SELECT t.term, t.term_id,
+    SELECT coalesce(CASE WHEN b.rank IS NULL THEN a.label ELSE b.label END, t.term), t.term_id,
         CASE
             WHEN a.rank IS NULL THEN 'arrived'
             WHEN b.rank IS NULL THEN 'left'
@@ -109,24 +109,44 @@ RETURNS TABLE (
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     typed text := nullif(termbase_data.plain(termbase_data.normalise(left($2, 200))), '');
+    wanted bigint := termbase_data.corpus_id($1);
+    latest bigint := (SELECT c.latest_version_id FROM termbase_data.corpus c WHERE c.corpus_id = wanted);
 BEGIN
-    PERFORM termbase_data.corpus_id($1);
     RETURN QUERY
-    SELECT found.term, found.term_id, found.likeness, found.rank, found.score, found.verdict
-    FROM (
-        SELECT t.*, strpos(termbase_data.plain(t.term), typed) > 0 AS holds,
-            termbase_data.likeness(typed, termbase_data.plain(t.term)) AS likeness
-        FROM termbase.terms t
-        WHERE t.corpus = $1
+    WITH names AS (
+        SELECT s.term_id, t.term AS name, true AS own
+        FROM termbase_data.score s JOIN termbase_data.term t USING (term_id)
+        WHERE s.version_id = latest AND t.corpus_id = wanted
+        UNION ALL
+        SELECT v.term_id, v.variant, v.merged FROM termbase_data.variant v
+        WHERE v.version_id = latest AND v.variant_id <> v.term_id AND v.kind <> 'inversion'
+        UNION ALL
+        SELECT v.term_id, v.written, true FROM termbase_data.string_verdict v WHERE v.corpus_id = wanted
+    ), alike AS (
+        SELECT n.term_id, n.own, strpos(termbase_data.plain(n.name), typed) > 0 AS holds,
+            termbase_data.likeness(typed, termbase_data.plain(n.name)) AS likeness
+        FROM names n
         OFFSET 0
-    ) found
-    WHERE holds OR likeness >= 0.3
-    ORDER BY holds DESC, likeness DESC, found.rank
+    ), found AS (
+        SELECT a.term_id, bool_or(a.holds) AS holds, max(a.likeness) AS likeness,
+            max(a.likeness) FILTER (WHERE a.own) AS own_likeness
+        FROM alike a
+        WHERE a.holds OR a.likeness >= 0.3
+        GROUP BY a.term_id
+    )
+    SELECT coalesce(s.label, CASE WHEN s.rank IS NOT NULL THEN t.term END, j.written), f.term_id,
+        f.likeness, s.rank, s.score, j.verdict
+    FROM found f
+    LEFT JOIN termbase_data.score s ON (s.version_id, s.term_id) = (latest, f.term_id)
+    LEFT JOIN termbase_data.term t ON (t.corpus_id, t.term_id) = (wanted, f.term_id)
+    LEFT JOIN termbase_data.combined_verdict j ON (j.corpus_id, j.term_id) = (wanted, f.term_id)
+    WHERE s.rank IS NOT NULL OR j.verdict IS NOT NULL
+    ORDER BY f.holds DESC, f.likeness DESC, f.own_likeness DESC NULLS LAST, s.rank, f.term_id
     LIMIT $3;
 END
 $$;
 COMMENT ON FUNCTION termbase.search IS
-    'The terms of the latest version that hold or resemble a text, whatever its case, accents or typos; the most alike first.';
+    'The terms of the latest version, and the judged ones that it lacks, that hold or resemble a text under any of their variants, whatever its case, accents or typos; the most alike first.';
 
 CREATE FUNCTION termbase.set_verdict(corpus text, term text, verdict text, note text DEFAULT NULL)
 RETURNS text
@@ -139,13 +159,7 @@ DECLARE
         WHEN word IN ('reject', 'rejected') THEN 'rejected'
         WHEN word = 'unsure' THEN 'unsure'
     END;
-    known text := (
-        -- The term as it was typed goes first, since lower() depends on the database's locale.
-        SELECT k.term FROM termbase_data.known_term k
-        WHERE k.corpus_id = wanted
-            AND k.term_id IN (termbase.term_id($2), termbase.term_id(termbase_data.normalise($2)))
-        ORDER BY k.term = $2 DESC
-        LIMIT 1);
+    known record;
 BEGIN
     -- NULL is refused, so that an empty cell of a spreadsheet withdraws nothing.
     IF given IS NULL AND word IS DISTINCT FROM 'clear' THEN
@@ -155,16 +169,25 @@ BEGIN
     IF length($4) > 10000 THEN
         RAISE string_data_right_truncation USING MESSAGE = 'a note has at most 10,000 characters';
     END IF;
-    IF known IS NULL THEN
+    SELECT * INTO known FROM termbase_data.find_typed($1, $2);
+    IF NOT FOUND THEN
         RAISE no_data_found USING MESSAGE = format('"%s" has no term "%s"', $1, $2) || coalesce(
             (SELECT format('; did you mean "%s"?', s.term) FROM termbase.search($1, $2, 1) s), '');
     END IF;
     -- Unlike current_user, session_user is the login: no SET ROLE changes it.
-    INSERT INTO termbase_data.verdict (corpus_id, term_id, term, verdict, final, reviewer, note)
-    VALUES (wanted, termbase.term_id(known), known, given, false, session_user, $4);
+    INSERT INTO termbase_data.verdict (corpus_id, term_id, term, written, verdict, final, reviewer, note)
+    SELECT DISTINCT ON (string) wanted, termbase.term_id(string), string, written, given, false, session_user, $4
+    FROM (
+        SELECT known.string, known.written
+        -- What is withdrawn is withdrawn under every spelling.
+        UNION ALL
+        SELECT v.term, v.written FROM termbase_data.string_verdict v
+        WHERE given IS NULL AND NOT v.imported
+            AND (v.corpus_id, v.term_id, v.reviewer) = (wanted, known.term_id, session_user::text)
+    ) strings;
     RETURN (
         SELECT v.verdict FROM termbase_data.combined_verdict v
-        WHERE v.corpus_id = wanted AND v.term_id = termbase.term_id(known));
+        WHERE v.corpus_id = wanted AND v.term_id = known.term_id);
 END
 $$;
 REVOKE ALL ON FUNCTION termbase.set_verdict FROM PUBLIC;

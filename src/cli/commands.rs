@@ -5,9 +5,10 @@ use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::output::Output;
 use super::{
-    App, Status, corpora, database, documents, evaluate, explain, ingest, refresh, schedule,
-    settings, sources, status, tag, terms, thesaurus, verdict, versions,
+    App, Status, corpora, database, documents, evaluate, explain, ingest, queue, refresh, schedule,
+    settings, sources, status, tag, terms, thesaurus, variants, verdict, versions,
 };
+use crate::jobs::Usage;
 
 /// Finds the multi-word terms of a corpus, keeps each ranking in PostgreSQL, and stores experts'
 /// verdicts
@@ -78,6 +79,20 @@ pub(super) struct Global {
     pub quiet: bool,
 }
 
+#[derive(Args)]
+pub(super) struct ReviewerArg {
+    /// Whose decision it is [default: the login name]
+    #[arg(long, value_name = "NAME", value_parser = name)]
+    reviewer: Option<String>,
+}
+
+impl ReviewerArg {
+    pub(super) fn name(&self) -> Result<String, Usage> {
+        let name = self.reviewer.clone().or_else(|| whoami::username().ok());
+        name.ok_or_else(|| Usage("this account has no login name; give --reviewer".into()))
+    }
+}
+
 /// A name of a corpus or a person.
 pub(super) fn name(typed: &str) -> Result<String, &'static str> {
     match typed.trim() {
@@ -130,6 +145,15 @@ Examples:
   termbase explain 'basal cell carcinoma'
   termbase explain optic nerve --examples 20 --output json")]
     Explain(explain::ExplainArgs),
+    /// List the terms to review next, by the verdicts given so far
+    #[command(after_help = "\
+Examples:
+  termbase queue --limit 50
+  termbase queue --reviewer pathology   also those that only others have judged")]
+    Queue(queue::QueueArgs),
+    /// List a term's variants, or correct them
+    #[command(after_help = variants::EXAMPLES)]
+    Variants(variants::VariantsArgs),
     /// Record and list experts' verdicts
     #[command(subcommand, after_help = verdict::EXAMPLES)]
     Verdict(verdict::VerdictCommand),
@@ -228,6 +252,8 @@ impl Command {
             Self::Refresh(args) => args.run(app).await,
             Self::Terms(args) => args.run(app).await,
             Self::Explain(args) => args.run(app).await,
+            Self::Queue(args) => args.run(app).await,
+            Self::Variants(args) => args.run(app).await,
             Self::Verdict(command) => command.run(app).await,
             Self::Thesaurus(command) => command.run(app).await,
             Self::Evaluate(args) => args.run(app).await,

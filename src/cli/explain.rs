@@ -9,17 +9,18 @@ use super::output::Output;
 use super::terminal::printable;
 use super::terms::VersionArg;
 use super::{App, Status};
-use crate::extract::Choices;
+use crate::extract::{Choices, describe_evidence};
 use crate::jobs::count;
 use crate::jobs::explain::{Explanation, explain};
-use crate::store::{Listing, Scores, Version};
+use crate::store::{Listing, ScorePart, Scores, Version};
 
 /// The rows of each list that people are shown. Programs get them all.
 const SHOWN: usize = 8;
+const SHOWN_PARTS: usize = 5;
 
 #[derive(Args)]
 pub(super) struct ExplainArgs {
-    /// The term, in any letter case
+    /// The term, in any spelling
     #[arg(required = true, value_name = "TERM")]
     words: Vec<String>,
     #[command(flatten)]
@@ -89,6 +90,8 @@ impl Page<'_> {
                 reason.as_deref().unwrap_or_default()
             ))?,
         }
+        self.variants()?;
+        self.score()?;
         self.c_value()?;
         if let Some(scores) = &found.scores {
             self.nc_value(scores)?;
@@ -106,6 +109,53 @@ impl Page<'_> {
             ))?;
         }
         Ok(())
+    }
+
+    fn variants(&mut self) -> io::Result<()> {
+        let variants = &self.found.variants;
+        for (heading, merged) in [("Variants", true), ("Linked terms", false)] {
+            let rows = Vec::from_iter(variants.iter().filter(|row| row.merged == merged));
+            if rows.len() > usize::from(merged) {
+                self.heading(heading.into())?;
+                self.list(&rows, |row| {
+                    format!("{:>6}  {} ({})", row.frequency, row.variant, row.kind)
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn score(&mut self) -> io::Result<()> {
+        let (parts, Some(scores)) = (&self.found.score_parts, &self.found.scores) else {
+            return Ok(());
+        };
+        let Some(baseline) = parts.iter().find(|part| part.evidence == "baseline") else {
+            return Ok(());
+        };
+        let sum: f64 = parts.iter().map(|part| part.contribution).sum();
+        self.heading(format!(
+            "Score = 100 / (1 + exp(−x)) = {:.4}, where x = {sum:.4}",
+            scores.score
+        ))?;
+        let others = || parts.iter().filter(|part| part.evidence != "baseline");
+        let raised = others()
+            .filter(|part| part.contribution > 0.0)
+            .take(SHOWN_PARTS);
+        let lowered = others()
+            .rev()
+            .filter(|part| part.contribution < 0.0)
+            .take(SHOWN_PARTS);
+        let mut rest = sum;
+        let learned_from = count(self.version.learned_from.unwrap_or_default(), "verdict");
+        for part in [baseline].into_iter().chain(raised).chain(lowered) {
+            rest -= part.contribution;
+            self.line(format!(
+                "  {:+.2}  {}",
+                part.contribution,
+                describe(part, &learned_from)
+            ))?;
+        }
+        self.line(format!("  {rest:+.2}  all other evidence"))
     }
 
     fn c_value(&mut self) -> io::Result<()> {
@@ -221,6 +271,11 @@ impl Page<'_> {
         }
         for given in &self.found.reviewer_verdicts {
             let is_final = if given.r#final { " (final)" } else { "" };
+            let is_final = if given.imported {
+                " (imported)"
+            } else {
+                is_final
+            };
             let note = given.note.as_ref().map(|note| format!(": {note}"));
             let note = note.unwrap_or_default();
             self.line(format!(
@@ -248,5 +303,14 @@ impl Page<'_> {
 
     fn line(&mut self, text: String) -> io::Result<()> {
         writeln!(self.out, "{}", printable(&text))
+    }
+}
+
+fn describe(part: &ScorePart, learned_from: &str) -> String {
+    let name = describe_evidence(&part.evidence);
+    match part.value.zip(part.average) {
+        _ if part.evidence == "baseline" => name.into(),
+        Some((value, average)) => format!("{name}: {value:.2}, on average {average:.2}"),
+        None => format!("learned from {learned_from}, leaving out any on this term"),
     }
 }

@@ -11,6 +11,7 @@ mod explain;
 mod files;
 mod ingest;
 mod output;
+mod queue;
 mod refresh;
 mod schedule;
 mod settings;
@@ -20,6 +21,7 @@ mod tag;
 mod terminal;
 mod terms;
 mod thesaurus;
+mod variants;
 mod verdict;
 mod versions;
 

@@ -120,11 +120,8 @@ impl RefreshArgs {
 
     async fn try_settings(&self, app: &App, choices: &Choices) -> Result<Status> {
         let (mut store, corpus) = app.corpus().await?;
-        let Ranked {
-            ranking,
-            judgements,
-            ..
-        } = refresh::dry_run(&mut store, &corpus, choices, &app.terminal).await?;
+        let Ranked { ranking, .. } =
+            refresh::dry_run(&mut store, &corpus, choices, &app.terminal).await?;
         app.terminal.note(&format!(
             "{}: a refresh would find {} among {}. Nothing was kept.",
             corpus.name,
@@ -133,7 +130,7 @@ impl RefreshArgs {
         ));
         let mut terms: Vec<_> = (ranking.terms.iter())
             .map(|term| (term, &ranking.candidates[term.candidate]))
-            .filter(|(_, candidate)| judgements.0.get(&candidate.text) != Some(&false))
+            .filter(|(_, candidate)| candidate.decision.and_then(|d| d.accepted) != Some(false))
             .collect();
         terms.sort_unstable_by_key(|(term, _)| term.ranks.score);
         terms.truncate(self.limit.rows().unwrap_or(usize::MAX));
@@ -193,6 +190,10 @@ fn tell_published(app: &App, name: &str, summary: &Summary) {
         count(summary.terms, "term"),
         count(summary.documents, "document")
     ));
+    if summary.learned_from > 0 {
+        let verdicts = count(summary.learned_from, "verdict");
+        terminal.note(&format!("{name}: the scores have learned from {verdicts}."));
+    }
     for used in summary.thesauri.iter().filter(|_| summary.terms > 0) {
         let share = |terms: usize| 100.0 * terms as f64 / summary.terms as f64;
         terminal.note(&format!(

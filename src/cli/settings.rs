@@ -12,7 +12,9 @@ use serde_json::Value;
 use super::files::read_list;
 use super::output::Output;
 use super::{App, Status};
-use crate::extract::{Choices, Filter, Preset, Settings, parse_stop_list};
+use crate::extract::{
+    Choices, Filter, MinFrequency, Preset, Settings, Threshold, Weights, parse_stop_list,
+};
 use crate::jobs::retention::Retention;
 use crate::jobs::{Usage, count, lookup, refresh};
 use crate::store::Listing;
@@ -25,35 +27,36 @@ use crate::text::normalise_word;
     allow_negative_numbers = true
 )]
 pub(super) struct SettingsArgs {
-    /// The defaults of all the other settings
+    /// The defaults of all the other settings [default: tuned]
     #[arg(long, ignore_case = true)]
     preset: Option<Preset>,
-    /// noun, adj-noun, open, or a pattern over Noun, Adj, Verb, Prep and Other [paper: open]
+    /// noun, adj-noun, open, wide, or a pattern over Noun, Adj, Verb, Part, Prep, Num and Other
+    /// [tuned: wide; paper: open]
     #[arg(long)]
     filter: Option<Filter>,
-    /// The prepositions that a term may hold, parted by commas, or none [paper: of]
+    /// The prepositions that a term may hold, parted by commas, or none [default: of]
     #[arg(long, value_name = "WORDS", value_parser = prepositions)]
     prepositions: Option<BTreeSet<String>>,
     /// A file of words that no term may hold, or none; it is copied into the database
     #[arg(long, value_name = "FILE|none")]
     #[serde(skip)]
     stop_list: Option<PathBuf>,
-    /// The fewest occurrences of a candidate [paper: 3]
-    #[arg(long, value_name = "N")]
-    min_frequency: Option<u32>,
-    /// The fewest words in a term [paper: 2]
+    /// The fewest occurrences of a candidate; auto is 1 to 3, by the corpus's size [tuned: auto; paper: 3]
+    #[arg(long, value_name = "N|auto", value_parser = min_frequency)]
+    min_frequency: Option<MinFrequency>,
+    /// The fewest words in a term [default: 2]
     #[arg(long, value_name = "N")]
     min_words: Option<u32>,
-    /// The most words in a term [paper: 5]
+    /// The most words in a term [tuned: 6; paper: 5]
     #[arg(long, value_name = "N")]
     max_words: Option<u32>,
-    /// A term's C-value is above this [paper: 0]
-    #[arg(long, value_name = "X", value_parser = finite)]
-    threshold: Option<f64>,
-    /// The words on each side of a term that are its context [paper: 1]
+    /// A term's C-value is above this [tuned: none; paper: 0]
+    #[arg(long, value_name = "X|none", value_parser = threshold)]
+    threshold: Option<Threshold>,
+    /// The words on each side of a term that are its context [default: 1]
     #[arg(long, value_name = "N")]
     window: Option<u32>,
-    /// A context term has fewer words than this between it and the term [paper: 5]
+    /// A context term has fewer words than this between it and the term [default: 5]
     #[arg(long, value_name = "N")]
     term_window: Option<u32>,
     /// The latest versions that keep their scores [default: 30]
@@ -65,30 +68,34 @@ pub(super) struct SettingsArgs {
     /// Whether each month's last version keeps its scores for good [default: yes]
     #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     keep_monthly: Option<bool>,
-    /// The share of the C-value list that are seed terms [paper: 0.05]
+    /// The share of the C-value list that are seed terms [default: 0.05]
     #[arg(long, value_name = "X", value_parser = finite, hide_short_help = true)]
     seed_share: Option<f64>,
-    /// The weight of the C-value in the NC-value [paper: 0.8]
+    /// The weight of the C-value in the NC-value [default: 0.8]
     #[arg(long, value_name = "X", value_parser = finite, hide_short_help = true)]
     c_weight: Option<f64>,
-    /// The weight of the context factor in the NC-value [paper: 0.2]
+    /// The weight of the context factor in the NC-value [default: 0.2]
     #[arg(long, value_name = "X", value_parser = finite, hide_short_help = true)]
     context_weight: Option<f64>,
-    /// The share of the NC-value list that are context terms [paper: a third]
+    /// The share of the NC-value list that are context terms [default: a third]
     #[arg(long, value_name = "X", value_parser = finite, hide_short_help = true)]
     context_term_share: Option<f64>,
-    /// The weight of a verb as a boundary word [paper: 1.2]
+    /// The weight of a verb as a boundary word [default: 1.2]
     #[arg(long, value_name = "X", value_parser = finite, hide_short_help = true)]
     verb_weight: Option<f64>,
-    /// The weight of a preposition as a boundary word [paper: 1.1]
+    /// The weight of a preposition as a boundary word [default: 1.1]
     #[arg(long, value_name = "X", value_parser = finite, hide_short_help = true)]
     preposition_weight: Option<f64>,
-    /// The weight of a noun as a boundary word [paper: 0.9]
+    /// The weight of a noun as a boundary word [default: 0.9]
     #[arg(long, value_name = "X", value_parser = finite, hide_short_help = true)]
     noun_weight: Option<f64>,
-    /// The weight of an adjective as a boundary word [paper: 0.7]
+    /// The weight of an adjective as a boundary word [default: 0.7]
     #[arg(long, value_name = "X", value_parser = finite, hide_short_help = true)]
     adjective_weight: Option<f64>,
+    /// Other weights for the score of the preset tuned, as JSON; they are copied into the database
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    #[serde(skip)]
+    weights: Option<PathBuf>,
 }
 
 pub(super) fn finite(typed: &str) -> Result<f64, &'static str> {
@@ -98,6 +105,21 @@ pub(super) fn finite(typed: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|number: &f64| number.is_finite());
     number.ok_or("give a number, with a point for decimals")
+}
+
+fn min_frequency(typed: &str) -> Result<MinFrequency, &'static str> {
+    match typed.trim().parse() {
+        Ok(times) => Ok(MinFrequency::Times(times)),
+        Err(_) if typed.eq_ignore_ascii_case("auto") => Ok(MinFrequency::Auto),
+        Err(_) => Err("give a whole number, or auto"),
+    }
+}
+
+fn threshold(typed: &str) -> Result<Threshold, &'static str> {
+    match typed.eq_ignore_ascii_case("none") {
+        true => Ok(Threshold::None),
+        false => finite(typed).map(Threshold::Above),
+    }
 }
 
 fn prepositions(typed: &str) -> Result<BTreeSet<String>, std::convert::Infallible> {
@@ -118,6 +140,12 @@ impl SettingsArgs {
                 false => read_list(path, "stop-list", parse_stop_list)?,
             };
             choices.insert("stop_list".into(), words.into_iter().collect());
+        }
+        if let Some(path) = &self.weights {
+            let weights = read_list(path, "weights", |json| {
+                Weights::parse(json).map_err(anyhow::Error::msg)
+            })?;
+            choices.insert("weights".into(), serde_json::to_value(weights)?);
         }
         Ok(choices)
     }
@@ -203,6 +231,7 @@ fn listing(choices: &Choices, output: Output) -> Result<Listing> {
                     .join(", ")
                     .into()
             }
+            (Value::Object(_), Output::Table) => "see --output json".into(),
             (Value::Number(number), Output::Table) => number.to_string().into(),
             _ => value,
         };

@@ -1,12 +1,12 @@
 //! The `terms` command.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use chrono::{DateTime, Local, NaiveDate, Utc};
 use clap::Args;
 
 use super::settings::finite;
 use super::{App, Status};
-use crate::jobs::{Progress, count, lookup};
+use crate::jobs::{Progress, Usage, count, lookup};
 use crate::store::{Corpus, Measure, Store, TermQuery, VerdictFilter, Version};
 use crate::text::normalise_term;
 
@@ -68,7 +68,7 @@ pub(super) struct TermsArgs {
         ignore_case = true
     )]
     verdict: Vec<VerdictFilter>,
-    /// Only terms that hold this text, in any letter case
+    /// Only terms with a spelling that holds this text, in any letter case
     #[arg(long = "match", value_name = "TEXT")]
     containing: Option<String>,
     /// Only terms first found on this day (YYYY-MM-DD, local time) or later
@@ -77,6 +77,9 @@ pub(super) struct TermsArgs {
     /// Only terms that no thesaurus has as a whole
     #[arg(long)]
     not_in_thesaurus: bool,
+    /// Only terms down to the cut-off that the scores suggest; add --all to list them all
+    #[arg(long)]
+    likely: bool,
     #[command(flatten)]
     limit: Limit,
 }
@@ -107,12 +110,19 @@ impl TermsArgs {
             );
             app.terminal.warn(&message);
         }
+        if self.likely && version.likely_terms.is_none() {
+            bail!(Usage(format!(
+                "version {} has the preset paper, whose scores suggest no cut-off; give --min-score",
+                version.number
+            )));
+        }
         let query = TermQuery {
             by: self.by,
             min_score: self.min_score,
             verdicts: self.verdict,
             containing: self.containing.as_deref().map(normalise_term),
             not_in_thesaurus: self.not_in_thesaurus,
+            last_rank: version.likely_terms.filter(|_| self.likely),
             new_since: self.new_since,
             limit: None,
         };

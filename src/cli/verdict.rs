@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::{Args, Subcommand};
 
-use super::commands::name;
+use super::commands::ReviewerArg;
 use super::{App, Status};
 use crate::jobs::{Usage, review};
 use crate::store::{NewVerdict, Verdict};
@@ -44,9 +44,8 @@ pub(super) struct Giving {
     /// The terms, each in quotes
     #[arg(required = true, value_name = "TERM")]
     terms: Vec<String>,
-    /// Whose verdict it is [default: the login name]
-    #[arg(long, value_name = "NAME", value_parser = name)]
-    reviewer: Option<String>,
+    #[command(flatten)]
+    reviewer: ReviewerArg,
     /// The reason, or anything else worth keeping
     #[arg(long, value_name = "TEXT")]
     note: Option<String>,
@@ -83,11 +82,9 @@ impl Giving {
             let message = "`clear` withdraws only one's own verdict, so it takes no --final";
             return Err(Usage(message.into()).into());
         }
-        let reviewer = self.reviewer.or_else(|| whoami::username().ok());
-        let nameless = || Usage("this account has no login name; give --reviewer".into());
         let verdict = NewVerdict {
             verdict,
-            reviewer: reviewer.ok_or_else(nameless)?,
+            reviewer: self.reviewer.name()?,
             note: self.note,
             is_final: self.is_final,
         };

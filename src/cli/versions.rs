@@ -111,7 +111,7 @@ impl DiffArgs {
 
 #[derive(Args)]
 pub(super) struct HistoryArgs {
-    /// The term, in any letter case
+    /// The term, in any spelling
     #[arg(required = true, value_name = "TERM")]
     words: Vec<String>,
 }

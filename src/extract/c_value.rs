@@ -5,9 +5,15 @@ use std::cmp::Reverse;
 use rayon::prelude::*;
 
 use super::candidates::{Candidate, positions_by_words};
+use super::{Settings, Threshold};
 
 /// C(a), from |a|, f(a), t(a) and c(a).
-fn c_value(length: u32, frequency: u32, nested_frequency: u32, containers: usize) -> f64 {
+pub(super) fn c_value(
+    length: u32,
+    frequency: u32,
+    nested_frequency: u32,
+    containers: usize,
+) -> f64 {
     let nested = match containers {
         0 => 0.0,
         containers => f64::from(nested_frequency) / containers as f64,
@@ -16,21 +22,28 @@ fn c_value(length: u32, frequency: u32, nested_frequency: u32, containers: usize
     f64::from(length).log2() * (f64::from(frequency) - nested) + 0.0
 }
 
-/// Scores the candidates from the longest to the shortest, and keeps those above `threshold`.
-pub(super) fn score(candidates: &mut [Candidate], threshold: f64) {
-    let nested = nested_candidates(candidates);
+/// Scores the candidates from the longest to the shortest, and keeps those above the threshold.
+/// `nested` has the shorter candidates inside each one, which have smaller `sizes`.
+pub(super) fn score(
+    candidates: &mut [Candidate],
+    nested: &[Vec<usize>],
+    sizes: &[usize],
+    settings: &Settings,
+) {
     let mut longest_first: Vec<usize> = (0..candidates.len()).collect();
-    longest_first.sort_by_key(|&index| Reverse(candidates[index].word_count()));
+    longest_first.sort_by_key(|&index| Reverse(sizes[index]));
     for index in longest_first {
         let a = &mut candidates[index];
-        a.c_value = c_value(
-            a.length,
-            a.frequency(),
-            a.nested_frequency,
-            a.containers.len(),
-        );
-        a.kept = a.c_value > threshold;
-        if a.kept {
+        let with_length = |n| c_value(n, a.frequency(), a.nested_frequency, a.containers.len());
+        // log2 1 is 0, so no single word would pass.
+        let tested = with_length(a.length.max(if settings.merges() { 2 } else { 1 }));
+        a.c_value = with_length(a.length);
+        let (passes, revises) = match settings.threshold {
+            Threshold::Above(least) => (tested > least, tested > least),
+            Threshold::None => (true, tested > 0.0),
+        };
+        a.kept = passes || settings.merges() && a.decision.is_some();
+        if revises && !a.is_rare {
             // Its occurrences inside longer terms have reached the shorter ones through those
             // terms already. Overlapping containers can make t(a) exceed f(a).
             let contribution = a.frequency().saturating_sub(a.nested_frequency);
@@ -44,7 +57,7 @@ pub(super) fn score(candidates: &mut [Candidate], threshold: f64) {
 }
 
 /// For each candidate, the distinct shorter candidates inside it.
-fn nested_candidates(candidates: &[Candidate]) -> Vec<Vec<usize>> {
+pub(super) fn nested_candidates(candidates: &[Candidate]) -> Vec<Vec<usize>> {
     let positions = positions_by_words(candidates);
     let inside = |candidate: &Candidate| {
         let words = &candidate.words;

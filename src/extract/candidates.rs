@@ -4,9 +4,18 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::corpus::{Corpus, Indexed, Match, PassageKey};
+use super::{Decision, Variant};
 
 pub(crate) struct Candidate {
+    /// What it is shown as.
     pub text: String,
+    /// The string that gives it its id, where that is not its text.
+    pub(super) string: Option<String>,
+    /// Its spellings, unless its text is the only one, and then the terms linked to it.
+    pub variants: Vec<Variant>,
+    pub decision: Option<Decision>,
+    /// Whether it is too rare to be a candidate, but for its verdict.
+    pub(super) is_rare: bool,
     pub(super) words: Box<[u32]>,
     /// |a|: its words that are not listed prepositions, and at least 1.
     pub length: u32,
@@ -36,6 +45,30 @@ pub(crate) struct Place {
 }
 
 impl Candidate {
+    pub(super) fn new(corpus: &Corpus, text: String, words: &[u32], frequency: u32) -> Self {
+        let counted = (words.iter()).filter(|&&id| !corpus.is_listed_preposition(id));
+        Self {
+            text,
+            string: None,
+            variants: Vec::new(),
+            decision: None,
+            is_rare: false,
+            words: words.into(),
+            length: counted.count().max(1) as u32,
+            occurrences: Vec::with_capacity(frequency as usize),
+            document_frequency: 0,
+            nested_frequency: 0,
+            containers: Vec::new(),
+            c_value: 0.0,
+            kept: false,
+        }
+    }
+
+    /// The normalised string whose hash is its id.
+    pub(crate) fn string(&self) -> &str {
+        self.string.as_ref().unwrap_or(&self.text)
+    }
+
     /// f(a)
     pub(crate) fn frequency(&self) -> u32 {
         self.occurrences.len() as u32
@@ -73,22 +106,37 @@ pub(super) fn count(corpus: &mut Corpus, min_frequency: u32) -> Vec<Candidate> {
             frequencies(corpus, |first_word| first_word % parts == part)
                 .into_iter()
                 .filter(move |&(_, frequency)| frequency >= min_frequency)
-                .map(|(words, frequency)| new_candidate(corpus, words, frequency))
+                .map(|(words, frequency)| {
+                    let forms: Vec<&str> = words.iter().map(|&id| corpus.word(id)).collect();
+                    Candidate::new(corpus, forms.join(" "), words, frequency)
+                })
         })
         .collect();
     candidates.par_sort_unstable_by(|a, b| a.text.cmp(&b.text));
 
     let positions = positions_by_words(&candidates);
+    assign(corpus, |words, _| positions.get(words).copied());
+    gather(corpus, &mut candidates);
+    candidates
+}
+
+/// Says which candidate each match is an occurrence of, and drops the matches of none.
+pub(super) fn assign(
+    corpus: &mut Corpus,
+    candidate: impl Fn(&[u32], &Match) -> Option<usize> + Sync,
+) {
     corpus.passages.par_iter_mut().for_each(|passage| {
-        passage.matches.retain_mut(|found: &mut Match| {
-            let position = positions.get(&passage.words[found.range()]);
-            position.is_some_and(|&position| {
-                found.candidate = position as u32;
-                true
-            })
+        passage.matches.retain_mut(|found| {
+            let position = candidate(&passage.words[found.range()], found);
+            found.candidate = position.unwrap_or_default() as u32;
+            position.is_some()
         });
         passage.matches.shrink_to_fit();
     });
+}
+
+/// Gives the candidates the matches that are assigned to them.
+pub(super) fn gather(corpus: &Corpus, candidates: &mut [Candidate]) {
     let mut last_documents = vec![None; candidates.len()];
     for (indexed, passage) in corpus.passages.iter().zip(0..) {
         let document = indexed.key.document;
@@ -101,7 +149,6 @@ pub(super) fn count(corpus: &mut Corpus, min_frequency: u32) -> Vec<Candidate> {
             }
         }
     }
-    candidates
 }
 
 pub(super) fn positions_by_words(candidates: &[Candidate]) -> HashMap<&[u32], usize> {
@@ -121,22 +168,4 @@ fn frequencies(corpus: &Corpus, wanted: impl Fn(u32) -> bool) -> HashMap<&[u32],
         }
     }
     frequencies
-}
-
-fn new_candidate(corpus: &Corpus, words: &[u32], frequency: u32) -> Candidate {
-    let forms: Vec<&str> = words.iter().map(|&id| corpus.word(id)).collect();
-    let counted = words
-        .iter()
-        .filter(|&&id| !corpus.is_listed_preposition(id));
-    Candidate {
-        text: forms.join(" "),
-        words: words.into(),
-        length: counted.count().max(1) as u32,
-        occurrences: Vec::with_capacity(frequency as usize),
-        document_frequency: 0,
-        nested_frequency: 0,
-        containers: Vec::new(),
-        c_value: 0.0,
-        kept: false,
-    }
 }

@@ -8,20 +8,53 @@ use regex_automata::util::{primitives::StateID, start, syntax};
 use regex_automata::{Anchored, MatchKind, nfa::thompson};
 use serde::{Deserialize, Serialize};
 
-use crate::text::Class;
+use crate::text::{Class, Tag};
 
-const NAMED: [(&str, &str); 3] = [
+const NAMED: [(&str, &str); 4] = [
     ("noun", "Noun+ Noun"),
     ("adj-noun", "(Adj|Noun)+ Noun"),
     (
         "open",
         "((Adj|Noun)+ | (Adj|Noun)* (Noun Prep)? (Adj|Noun)*) Noun",
     ),
+    (
+        "wide",
+        "((Adj|Noun|Part) (Adj|Noun|Part|Num)*)? Noun Num? \
+         | (Adj|Noun|Part)* Noun Prep (Adj|Noun|Part)* Noun",
+    ),
 ];
 
 const LARGEST_AUTOMATON: usize = 1 << 20;
 
-/// One of the paper's filters, or a user's pattern. It is stored as it was written.
+/// A word as a filter sees it. A participle is also a `Verb` in a pattern, and a number `Other`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u8)]
+pub(crate) enum Symbol {
+    Noun = b'N',
+    Adj = b'A',
+    Verb = b'V',
+    Part = b'D',
+    Prep = b'P',
+    Num = b'C',
+    Other = b'O',
+}
+
+impl Symbol {
+    /// Only a `listed` preposition is a `Prep`.
+    pub(super) fn of(tag: Tag, listed: bool) -> Self {
+        match (tag, tag.class()) {
+            (Tag::PastParticiple | Tag::PresentParticiple, _) => Self::Part,
+            (Tag::Number, _) => Self::Num,
+            (_, Class::Noun) => Self::Noun,
+            (_, Class::Adjective) => Self::Adj,
+            (_, Class::Verb) => Self::Verb,
+            (_, Class::Preposition) if listed => Self::Prep,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// A named filter, or a user's pattern. It is stored as it was written.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(crate) struct Filter {
@@ -32,25 +65,25 @@ pub(crate) struct Filter {
 
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "{0}; give noun, adj-noun, open, or a pattern over Noun, Adj, Verb, Prep and Other \
-     such as \"Noun Adj | Noun Prep Noun\""
+    "{0}; give noun, adj-noun, open, wide, or a pattern over Noun, Adj, Verb, Part, Prep, Num and \
+     Other such as \"Noun Adj | Noun Prep Noun\""
 )]
 pub(crate) struct InvalidFilter(String);
 
 impl Filter {
-    pub(super) fn open() -> Self {
-        "open".parse().expect("the named filters are valid")
+    pub(super) fn named(name: &str) -> Self {
+        name.parse().expect("the named filters are valid")
     }
 
     pub(crate) fn pattern(&self) -> &str {
         pattern(&self.written)
     }
 
-    /// The length of every prefix of `classes` that matches, shortest first.
-    pub(super) fn matches<'a>(&'a self, classes: &'a [Class]) -> impl Iterator<Item = usize> + 'a {
+    /// The length of every prefix of `symbols` that matches, shortest first.
+    pub(super) fn matches<'a>(&'a self, symbols: &'a [Symbol]) -> impl Iterator<Item = usize> + 'a {
         let dfa = &self.automaton;
-        let states = classes.iter().scan(self.start, |state, &class| {
-            *state = dfa.next_state(*state, byte(class));
+        let states = symbols.iter().scan(self.start, |state, &symbol| {
+            *state = dfa.next_state(*state, symbol as u8);
             (!dfa.is_dead_state(*state)).then_some(*state)
         });
         (states.zip(1..))
@@ -64,11 +97,7 @@ fn pattern(written: &str) -> &str {
     named.map_or(written, |(_, pattern)| pattern)
 }
 
-fn byte(class: Class) -> u8 {
-    b'A' + class as u8
-}
-
-/// Rewrites a pattern as a regular expression over [`byte`]s.
+/// Rewrites a pattern as a regular expression over the bytes of [`Symbol`]s.
 fn translate(pattern: &str) -> Result<String, InvalidFilter> {
     let mut regex = String::new();
     let mut rest = pattern.trim_start();
@@ -79,11 +108,13 @@ fn translate(pattern: &str) -> Result<String, InvalidFilter> {
             .unwrap_or(rest.len());
         let (piece, after) = rest.split_at(name_length.max(next.len_utf8()));
         match piece.to_lowercase().as_str() {
-            "noun" => regex.push(byte(Class::Noun).into()),
-            "adj" | "adjective" => regex.push(byte(Class::Adjective).into()),
-            "verb" => regex.push(byte(Class::Verb).into()),
-            "prep" | "preposition" => regex.push(byte(Class::Preposition).into()),
-            "other" => regex.push(byte(Class::Other).into()),
+            "noun" => regex.push('N'),
+            "adj" | "adjective" => regex.push('A'),
+            "verb" => regex.push_str("[VD]"),
+            "part" | "participle" => regex.push('D'),
+            "prep" | "preposition" => regex.push('P'),
+            "num" | "number" => regex.push('C'),
+            "other" => regex.push_str("[OC]"),
             "(" => regex.push_str("(?:"),
             ")" | "|" | "*" | "+" | "?" => regex.push(next),
             "{" | "}" => {
@@ -162,9 +193,9 @@ impl From<Filter> for String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::Class::{Adjective as A, Noun as N, Preposition as P};
+    use Symbol::{Adj as A, Noun as N, Num, Part, Prep as P, Verb};
 
-    fn lengths(filter: &str, classes: &[Class]) -> Vec<usize> {
+    fn lengths(filter: &str, classes: &[Symbol]) -> Vec<usize> {
         filter.parse::<Filter>().unwrap().matches(classes).collect()
     }
 
@@ -175,6 +206,10 @@ mod tests {
         assert_eq!(lengths("open", &[A, N, P, A, N, P, N]), [2, 5]);
         assert_eq!(lengths("Noun Adj | noun prep noun", &[N, P, N, A]), [3]);
         assert_eq!(lengths("Noun Adj{1, 2}", &[N, A, A, A]), [2, 3]);
+        assert_eq!(lengths("wide", &[Part, N, Num, N, Verb]), [2, 3, 4]);
+        assert_eq!(lengths("wide", &[Num, N]), [0; 0]);
+        assert_eq!(lengths("Verb Other", &[Part, Num]), [2]);
+        assert_eq!(lengths("Part Noun", &[Verb, N]), [0; 0]);
     }
 
     #[test]

@@ -42,21 +42,10 @@ pub(super) fn score(
     let around: Vec<_> = (terms.par_iter())
         .map(|term| context_words(corpus, term, settings.window))
         .collect();
-    let mut n = 0;
-    let mut t = vec![0u32; corpus.vocabulary_size()];
-    for (words, _) in around.iter().zip(seeds).filter(|&(_, &seed)| seed) {
-        n += 1;
-        for &(word, _) in words {
-            t[word as usize] += 1;
-        }
-    }
+    let weights = Weights::new(corpus, around.iter(), seeds);
     let contexts = (around.into_par_iter().zip(terms))
         .map(|(words, term)| {
-            // Dividing by n once, after a sum of integers, leaves no room for rounding to differ.
-            let products = words
-                .iter()
-                .map(|&(w, f)| u64::from(f) * u64::from(t[w as usize]));
-            let factor = weight(products.sum(), n);
+            let factor = weights.factor(&words);
             Context {
                 words,
                 factor,
@@ -64,21 +53,57 @@ pub(super) fn score(
             }
         })
         .collect();
-    let weighted = (t.iter().zip(0..).filter(|&(&terms, _)| terms > 0))
+    let weighted = (weights.t.iter().zip(0..).filter(|&(&terms, _)| terms > 0))
         .map(|(&terms, word)| ContextWord {
             word,
             terms,
-            weight: weight(terms.into(), n),
+            weight: weight(terms.into(), weights.n),
         })
         .collect();
     (contexts, weighted)
+}
+
+/// The context factors that other `seeds` would give.
+pub(super) fn factors(corpus: &Corpus, contexts: &[Context], seeds: &[bool]) -> Vec<f64> {
+    let weights = Weights::new(corpus, contexts.iter().map(|context| &context.words), seeds);
+    let factor = |context: &Context| weights.factor(&context.words);
+    contexts.par_iter().map(factor).collect()
+}
+
+struct Weights {
+    t: Vec<u32>,
+    n: usize,
+}
+
+impl Weights {
+    fn new<'a>(
+        corpus: &Corpus,
+        around: impl Iterator<Item = &'a Vec<(u32, u32)>>,
+        seeds: &[bool],
+    ) -> Self {
+        let (mut t, mut n) = (vec![0u32; corpus.vocabulary_size()], 0);
+        for (words, _) in around.zip(seeds).filter(|&(_, &seed)| seed) {
+            n += 1;
+            for &(word, _) in words {
+                t[word as usize] += 1;
+            }
+        }
+        Self { t, n }
+    }
+
+    /// Σ f_a(w) · weight(w)
+    fn factor(&self, words: &[(u32, u32)]) -> f64 {
+        // Dividing by n once, after a sum of integers, leaves no room for rounding to differ.
+        let products = (words.iter()).map(|&(w, f)| u64::from(f) * u64::from(self.t[w as usize]));
+        weight(products.sum(), self.n)
+    }
 }
 
 fn context_words(corpus: &Corpus, term: &Candidate, window: usize) -> Vec<(u32, u32)> {
     let mut found = Vec::new();
     for (passage, index) in term.occurrences(corpus) {
         for at in passage.matches[index].window(window) {
-            if let Class::Noun | Class::Adjective | Class::Verb = passage.classes[at] {
+            if let Class::Noun | Class::Adjective | Class::Verb = passage.tags[at].class() {
                 found.push(passage.words[at]);
             }
         }

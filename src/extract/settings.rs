@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Filter;
+use super::{Filter, Weights};
 use crate::text::normalise_word;
+use crate::thesaurus::LookUp;
 
 /// The settings that a corpus has chosen for itself, by name. The rest follow its preset.
 pub(crate) type Choices = serde_json::Map<String, Value>;
@@ -15,6 +16,10 @@ const MOST_WORDS: usize = 20;
 const WIDEST_WINDOW: usize = 100;
 const LARGEST_WEIGHT: f64 = 1000.0;
 
+/// From these sizes on, a candidate must occur twice, and three times. Most terms of a small
+/// corpus occur once; in a large one, such strings would only swell every version.
+const TOKENS_FOR_FREQUENCY: [i64; 2] = [1_000_000, 5_000_000];
+
 const PAPER_STOP_LIST: &str = "certain different few former further good great just latter least \
     less many more most much next numerous only other own particular possible previous respective \
     same several such various year";
@@ -22,9 +27,28 @@ const PAPER_STOP_LIST: &str = "certain different few former further good great j
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Preset {
-    /// The papers' method, exactly; its results never change
+    /// Merges variants, finds more, ranks best, and learns from verdicts; for English
     #[default]
+    Tuned,
+    /// The papers' method, exactly; its results never change
     Paper,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum MinFrequency {
+    /// By the size of the corpus.
+    Auto,
+    #[serde(untagged)]
+    Times(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Threshold {
+    None,
+    #[serde(untagged)]
+    Above(f64),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,10 +56,10 @@ pub(crate) struct Settings {
     pub preset: Preset,
     pub filter: Filter,
     pub prepositions: BTreeSet<String>,
-    pub min_frequency: u32,
+    pub min_frequency: MinFrequency,
     pub min_words: usize,
     pub max_words: usize,
-    pub threshold: f64,
+    pub threshold: Threshold,
     pub window: usize,
     pub seed_share: f64,
     pub c_weight: f64,
@@ -47,6 +71,9 @@ pub(crate) struct Settings {
     pub noun_weight: f64,
     pub adjective_weight: f64,
     pub stop_list: BTreeSet<String>,
+    /// Those of the score. Without them, the score is the NC-value.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weights: Option<Weights>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -62,14 +89,14 @@ impl Preset {
     }
 
     pub(crate) fn settings(self) -> Settings {
-        Settings {
+        let paper = Settings {
             preset: self,
-            filter: Filter::open(),
+            filter: Filter::named("open"),
             prepositions: BTreeSet::from(["of".into()]),
-            min_frequency: 3,
+            min_frequency: MinFrequency::Times(3),
             min_words: 2,
             max_words: 5,
-            threshold: 0.0,
+            threshold: Threshold::Above(0.0),
             window: 1,
             seed_share: 0.05,
             c_weight: 0.8,
@@ -81,6 +108,18 @@ impl Preset {
             noun_weight: 0.9,
             adjective_weight: 0.7,
             stop_list: PAPER_STOP_LIST.split(' ').map(String::from).collect(),
+            weights: None,
+        };
+        match self {
+            Self::Paper => paper,
+            Self::Tuned => Settings {
+                filter: Filter::named("wide"),
+                min_frequency: MinFrequency::Auto,
+                max_words: 6,
+                threshold: Threshold::None,
+                weights: Some(Weights::built_in()),
+                ..paper
+            },
         }
     }
 }
@@ -96,9 +135,40 @@ impl Settings {
             .settings()
             .by_name();
         all.extend(choices.clone());
-        let settings = Self::deserialize(Value::Object(all)).map_err(unreadable)?;
+        let mut settings = Self::deserialize(Value::Object(all)).map_err(unreadable)?;
+        settings
+            .weights
+            .take_if(|_| settings.preset == Preset::Paper);
         settings.check()?;
         Ok(settings)
+    }
+
+    /// The settings with which a corpus of this size is ranked.
+    pub(crate) fn for_tokens(mut self, tokens: i64) -> Self {
+        if self.min_frequency == MinFrequency::Auto {
+            let steps = TOKENS_FOR_FREQUENCY.iter().filter(|&&step| tokens >= step);
+            self.min_frequency = MinFrequency::Times(1 + steps.count() as u32);
+        }
+        self
+    }
+
+    pub(crate) fn least_frequency(&self) -> u32 {
+        match self.min_frequency {
+            MinFrequency::Auto => 1,
+            MinFrequency::Times(times) => times,
+        }
+    }
+
+    pub(crate) fn look_up(&self) -> LookUp<'_> {
+        LookUp {
+            prepositions: &self.prepositions,
+            folds: self.merges(),
+        }
+    }
+
+    /// Whether the spellings of a term are one row.
+    pub(crate) fn merges(&self) -> bool {
+        self.preset == Preset::Tuned
     }
 
     pub(crate) fn by_name(&self) -> Choices {
@@ -128,7 +198,7 @@ impl Settings {
         let all = self.by_name();
         for (name, least, most) in ranges {
             let value = &all[name];
-            if !value.as_f64().is_some_and(|v| (least..=most).contains(&v)) {
+            if value != "auto" && !value.as_f64().is_some_and(|v| (least..=most).contains(&v)) {
                 return Err(InvalidSettings(format!(
                     "--{} is {value}; give a value from {least} to {most}",
                     name.replace('_', "-")
@@ -190,16 +260,30 @@ mod tests {
     #[test]
     fn choices_lie_over_the_preset() {
         let settings = resolve(json!({"window": 2, "stop_list": []})).unwrap();
-        assert_eq!((settings.window, settings.min_frequency), (2, 3));
+        assert_eq!((settings.window, settings.max_words), (2, 6));
         assert!(settings.stop_list.is_empty());
         assert_eq!(resolve(json!({})).unwrap().stop_list.len(), 29);
+    }
+
+    #[test]
+    fn the_minimum_frequency_follows_the_size_unless_it_is_chosen() {
+        let least = |choices, tokens| {
+            resolve(choices)
+                .unwrap()
+                .for_tokens(tokens)
+                .least_frequency()
+        };
+        let sizes = [0, 999_999, 1_000_000, 5_000_000, i64::MAX];
+        assert_eq!(sizes.map(|size| least(json!({}), size)), [1, 1, 2, 3, 3]);
+        assert_eq!(least(json!({"min_frequency": 1}), i64::MAX), 1);
+        assert_eq!(least(json!({"preset": "paper"}), 0), 3);
     }
 
     #[test]
     fn a_value_out_of_range_is_named_by_its_flag() {
         let error = resolve(json!({"seed_share": 5})).unwrap_err();
         assert_eq!(error, "--seed-share is 5.0; give a value from 0 to 1");
-        let error = resolve(json!({"min_words": 6})).unwrap_err();
+        let error = resolve(json!({"min_words": 6, "preset": "paper"})).unwrap_err();
         assert!(error.contains("--max-words (5)"), "{error}");
     }
 

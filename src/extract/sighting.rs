@@ -1,13 +1,12 @@
 //! Looks for any string in the text, to tell why it is not a candidate.
 
-use super::Settings;
-use super::corpus::filter_class;
-use crate::text::{Class, Corrupt, Passage};
+use super::{Settings, Symbol};
+use crate::text::{Corrupt, Passage};
 
 /// One occurrence of a string, whatever its tags.
 pub(crate) struct Sighting {
     /// The classes of its words, as the filter sees them.
-    pub classes: Vec<Class>,
+    pub classes: Vec<Symbol>,
     pub passes_filter: bool,
 }
 
@@ -26,8 +25,8 @@ pub(crate) fn sightings(
                 .clone()
                 .all(|(word, form)| sentence.form(word) == *form)
             {
-                let classes: Vec<Class> = pairs
-                    .map(|(w, form)| filter_class(w.class, settings.prepositions.contains(*form)))
+                let classes: Vec<Symbol> = pairs
+                    .map(|(w, form)| Symbol::of(w.tag, settings.prepositions.contains(*form)))
                     .collect();
                 let passes_filter = settings.filter.matches(&classes).any(|n| n == run.len());
                 found.push(Sighting {

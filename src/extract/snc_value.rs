@@ -73,7 +73,7 @@ fn syntactic(corpus: &Corpus, term: &Candidate, settings: &Settings) -> f64 {
     let mut counts = [0u32; 5];
     for (passage, index) in term.occurrences(corpus) {
         for at in passage.matches[index].window(1) {
-            counts[passage.classes[at] as usize] += 1;
+            counts[passage.tags[at].class() as usize] += 1;
         }
     }
     let count = |class: Class| f64::from(counts[class as usize]);

@@ -1,23 +1,16 @@
-//! How verdicts steer a ranking: they adjust the seed terms and the context terms, nothing else.
-
-use foldhash::HashMap;
+//! How verdicts steer NC and SNC: they adjust the seed terms and the context terms, nothing else.
 
 use super::order::first_share;
 use super::{Candidate, Settings};
 
-/// The terms that experts have accepted (`true`) or rejected (`false`).
-#[derive(Default)]
-pub(crate) struct Judgements(pub HashMap<String, bool>);
-
-impl Judgements {
-    /// Marks the first `share` of a list, without its rejected terms and with all accepted ones.
-    pub(super) fn choose(&self, terms: &[&Candidate], ranks: &[u32], share: f64) -> Vec<bool> {
-        let last = first_share(terms.len(), share);
-        let chosen = |(term, &rank): (&&Candidate, &u32)| {
-            self.0.get(&term.text).copied().unwrap_or(rank <= last)
-        };
-        terms.iter().zip(ranks).map(chosen).collect()
-    }
+/// Marks the first `share` of a list, without its rejected terms and with all accepted ones.
+pub(super) fn choose(terms: &[&Candidate], ranks: &[u32], share: f64) -> Vec<bool> {
+    let last = first_share(terms.len(), share);
+    let chosen = |(term, &rank): (&&Candidate, &u32)| {
+        let accepted = term.decision.and_then(|decision| decision.accepted);
+        accepted.unwrap_or(rank <= last)
+    };
+    terms.iter().zip(ranks).map(chosen).collect()
 }
 
 /// Of the judged terms of a ranking of `terms` terms, each with whether it is accepted and its C

@@ -8,6 +8,10 @@ use super::*;
 use crate::text::testing::passages;
 use crate::thesaurus::{Hierarchy, Label};
 
+/// Whether each judged term is accepted.
+#[derive(Default)]
+struct Judgements(BTreeMap<String, bool>);
+
 /// A word and the first letter of its class.
 type Word = (String, char);
 
@@ -152,7 +156,7 @@ fn naive_candidates(documents: &[Vec<Vec<Word>>], s: &Settings) -> BTreeMap<Stri
     }
     let stopped = |word: &str| s.stop_list.contains(word) && !s.prepositions.contains(word);
     all.retain(|term, a| {
-        a.occurrences.len() >= s.min_frequency as usize && !term.split(' ').any(stopped)
+        a.occurrences.len() >= s.least_frequency() as usize && !term.split(' ').any(stopped)
     });
 
     let mut order: Vec<String> = all.keys().cloned().collect();
@@ -171,7 +175,7 @@ fn naive_candidates(documents: &[Vec<Vec<Word>>], s: &Settings) -> BTreeMap<Stri
             f64::from(a.t) / a.c as f64
         };
         a.c_value = (length as f64).log2() * (f64::from(f) - nested);
-        a.kept = a.c_value > s.threshold;
+        a.kept = matches!(s.threshold, Threshold::Above(least) if a.c_value > least);
         let (kept, added) = (a.kept, f.saturating_sub(a.t));
         for (other, b) in &mut all {
             if kept && other != term && format!(" {term} ").contains(&format!(" {other} ")) {
@@ -279,10 +283,10 @@ fn random_settings(random: &mut Rng) -> Settings {
         prepositions: some(&["of", "of", "in"]),
         stop_list: some(&["good", "of"]),
         filter: random.choice(filters).unwrap().parse().unwrap(),
-        min_frequency: random.u32(1..4),
+        min_frequency: MinFrequency::Times(random.u32(1..4)),
         min_words: random.usize(1..3),
         max_words: random.usize(2..7),
-        threshold: random.choice([0.0, 0.0, -1.0, 1.5]).unwrap(),
+        threshold: Threshold::Above(random.choice([0.0, 0.0, -1.0, 1.5]).unwrap()),
         window: random.usize(0..4),
         term_window: random.usize(0..7),
         ..Preset::Paper.settings()
@@ -313,6 +317,18 @@ fn extract(
         }
     }
     random.shuffle(&mut stored);
+    let standing = |(term, &accepted): (&String, &bool)| Standing {
+        string: term.clone(),
+        written: term.clone(),
+        reviewer: "one".into(),
+        accepted: Some(accepted),
+        is_final: false,
+        is_imported: false,
+    };
+    let curation = Curation {
+        verdicts: judged.0.iter().map(standing).collect(),
+        ..Curation::default()
+    };
     let threads = rayon::ThreadPoolBuilder::new().num_threads(random.usize(1..5));
     let ranking = threads.build().unwrap().install(|| {
         let mut indexer = Indexer::new(s.clone());
@@ -320,9 +336,8 @@ fn extract(
             .chunks(3)
             .for_each(|batch| indexer.add(batch).unwrap());
         rank(
-            Candidates::count(indexer.finish(), s),
+            Candidates::count(indexer.finish(), s, &curation),
             s,
-            judged,
             thesauri.iter().map(as_thesaurus).collect(),
         )
     });

@@ -1,6 +1,7 @@
 //! Measures a version's rankings against a gold list or the corpus's verdicts.
 
 use anyhow::{Result, bail};
+use foldhash::HashMap;
 
 use crate::evaluate::{self, Evaluation, Subject, Truth};
 use crate::store::{Corpus, Store, Version};
@@ -17,7 +18,7 @@ pub(crate) async fn evaluate(
     let truth = match gold {
         Some(gold) => gold,
         None => {
-            let judged = store.judgements(corpus).await?.0;
+            let judged = HashMap::from_iter(store.judgements(corpus, version).await?);
             if !candidates.iter().any(|a| judged.contains_key(&a.term)) {
                 bail!(
                     "no term of version {} has been accepted or rejected, so there is nothing to \

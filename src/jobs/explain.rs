@@ -6,11 +6,11 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Progress, count, lookup, passages};
-use crate::extract::{Settings, Sighting, sightings};
+use super::{Progress, count, find, lookup, passages};
+use crate::extract::{Settings, Sighting, Threshold, sightings};
 use crate::store::{
-    Container, ContextTerm, ContextWord, Corpus, Example, ReviewerVerdict, Scores, Store,
-    ThesaurusMatch, Version, term_id,
+    Container, ContextTerm, ContextWord, Corpus, Example, ReviewerVerdict, ScorePart, Scores,
+    Store, ThesaurusMatch, Variant, Version, term_id,
 };
 use crate::text::normalise_term;
 
@@ -32,6 +32,8 @@ pub(crate) struct Explanation {
     pub c_value: Option<f64>,
     #[serde(flatten)]
     pub scores: Option<Scores>,
+    pub score_parts: Vec<ScorePart>,
+    pub variants: Vec<Variant>,
     pub nesting: Vec<Container>,
     pub context_words: Vec<ContextWord>,
     pub context_terms: Vec<ContextTerm>,
@@ -49,31 +51,53 @@ pub(crate) async fn explain(
     progress: &dyn Progress,
 ) -> Result<Explanation> {
     lookup::need_detail(version)?;
-    let term = normalise_term(typed);
-    let (verdict, reviewer_verdicts) = store.verdicts_on(corpus, &term).await?;
+    let found = find::each(store, corpus, Some(version), &[typed])
+        .await?
+        .pop()
+        .flatten();
+    let string = normalise_term(found.as_ref().map_or(typed, |found| &found.written));
+    let id = found
+        .as_ref()
+        .map_or_else(|| term_id(&string), |found| found.id);
+    // Verdicts and examples belong to the term as it is now, whatever the version.
+    let now = find::each(store, corpus, None, &[&string])
+        .await?
+        .pop()
+        .flatten();
+    let (verdict, reviewer_verdicts) = store
+        .verdicts_on(corpus, now.map_or(id, |now| now.id))
+        .await?;
     let known = Explanation {
         corpus: corpus.name.clone(),
         version: version.number,
-        term_id: term_id(&term).to_string(),
-        examples: store.examples(corpus, &term, examples).await?,
+        term_id: id.to_string(),
+        examples: store.examples(corpus, &string, examples).await?,
         verdict,
         reviewer_verdicts,
-        term,
+        term: found.as_ref().map_or(&string, |found| &found.term).clone(),
         ..Explanation::default()
     };
-    let Some(evidence) = store.evidence(version, &known.term).await? else {
-        let reason = why_no_candidate(store, corpus, &known.term, &version.settings, progress);
+    let Some(evidence) = store.evidence(version, id).await? else {
+        let reason = why_no_candidate(store, corpus, &string, &version.settings, progress).await?;
+        if reason.is_none() && found.is_none() {
+            return Err(find::unknown(store, corpus, &[&string]).await?);
+        }
         return Ok(Explanation {
-            reason: Some(reason.await?),
+            reason: reason.or_else(|| Some("no document of the corpus has it".into())),
             ..known
         });
     };
-    let threshold = version.settings.threshold;
+    let reason = match (&evidence.scores, version.settings.threshold) {
+        (None, Threshold::Above(least)) => Some(format!(
+            "its C-value is not above the threshold of {least} (--threshold)"
+        )),
+        _ => None,
+    };
     Ok(Explanation {
         is_term: evidence.scores.is_some(),
-        reason: (evidence.scores.is_none()).then(|| {
-            format!("its C-value is not above the threshold of {threshold} (--threshold)")
-        }),
+        reason,
+        score_parts: store.score_parts(corpus, version, id).await?,
+        variants: store.variants(version, id).await?,
         frequency: Some(evidence.frequency),
         length: Some(evidence.length),
         nested_frequency: Some(evidence.containers.iter().map(|c| c.contribution).sum()),
@@ -89,15 +113,16 @@ pub(crate) async fn explain(
 }
 
 /// No version keeps the strings that fell short, so this looks through the corpus's documents.
+/// `None` when none has it.
 async fn why_no_candidate(
     store: &mut Store,
     corpus: &Corpus,
-    term: &String,
+    term: &str,
     settings: &Settings,
     progress: &dyn Progress,
-) -> Result<String> {
+) -> Result<Option<String>> {
     let documents = store.counted_documents(corpus).await?;
-    let search = (Vec::new(), term.clone(), settings.clone());
+    let search = (Vec::new(), term.to_owned(), settings.clone());
     let search = passages::fold(
         store,
         corpus,
@@ -114,17 +139,7 @@ async fn why_no_candidate(
         },
     );
     let (found, ..) = search.await?;
-    if !found.is_empty() {
-        return Ok(obstacles(term, &found, settings).join("; and "));
-    }
-    if store
-        .known_terms(corpus, std::slice::from_ref(term))
-        .await?
-        .is_empty()
-    {
-        return Err(lookup::unknown_terms(store, corpus, &[term]).await?);
-    }
-    Ok("no document of the corpus has it any more".into())
+    Ok((!found.is_empty()).then(|| obstacles(term, &found, settings).join("; and ")))
 }
 
 fn obstacles(term: &str, found: &[Sighting], settings: &Settings) -> Vec<String> {
@@ -143,12 +158,12 @@ fn obstacles(term: &str, found: &[Sighting], settings: &Settings) -> Vec<String>
         }
     }
     let frequency = found.iter().filter(|seen| seen.passes_filter).count();
-    if frequency < settings.min_frequency as usize {
+    if frequency < settings.least_frequency() as usize {
         if frequency > 0 {
             obstacles.push(format!(
                 "it passes the filter {}, and the minimum is {} (--min-frequency)",
                 count(frequency, "time"),
-                settings.min_frequency
+                settings.least_frequency()
             ));
         }
         obstacles.extend(misfits(found, settings));
@@ -166,7 +181,11 @@ fn obstacles(term: &str, found: &[Sighting], settings: &Settings) -> Vec<String>
 fn misfits(found: &[Sighting], settings: &Settings) -> Option<String> {
     let mut taggings: BTreeMap<String, usize> = BTreeMap::new();
     for seen in found.iter().filter(|seen| !seen.passes_filter) {
-        let names: Vec<&str> = seen.classes.iter().map(|class| class.name()).collect();
+        let names: Vec<String> = seen
+            .classes
+            .iter()
+            .map(|class| format!("{class:?}"))
+            .collect();
         *taggings.entry(names.join(" ")).or_default() += 1;
     }
     let listed: Vec<String> = (taggings.iter())

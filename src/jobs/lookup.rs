@@ -1,4 +1,4 @@
-//! Finds the corpus, version or term that someone named, or suggests the nearest.
+//! Finds the corpus or version that someone named, or suggests the nearest.
 
 use anyhow::{Result, anyhow, bail};
 use chrono::{Local, NaiveDate};
@@ -121,26 +121,6 @@ pub(super) fn need_detail(version: &Version) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// The error for strings that are no terms of this corpus.
-pub(super) async fn unknown_terms(
-    store: &mut Store,
-    corpus: &Corpus,
-    unknown: &[&String],
-) -> Result<anyhow::Error> {
-    const SUGGESTIONS: usize = 10;
-    let terms = store.all_terms(corpus).await?;
-    let line = |(index, term): (usize, &&String)| {
-        let near = if index < SUGGESTIONS { &terms[..] } else { &[] };
-        let name = &corpus.name;
-        format!(
-            "\"{name}\" has no term \"{term}\"{}",
-            suggestion(term, near)
-        )
-    };
-    let lines: Vec<String> = unknown.iter().enumerate().map(line).collect();
-    Ok(anyhow!(lines.join("\n")))
 }
 
 /// `; did you mean "…"?`, or nothing when there are no names.

@@ -3,11 +3,13 @@
 mod copies;
 pub(crate) mod evaluation;
 pub(crate) mod explain;
+pub(crate) mod find;
 mod identify;
 pub(crate) mod ingest;
 mod load;
 pub(crate) mod lookup;
 mod passages;
+pub(crate) mod queue;
 pub(crate) mod ranking;
 pub(crate) mod refresh;
 pub(crate) mod relocation;
@@ -19,6 +21,7 @@ pub(crate) mod status;
 pub(crate) mod tagging;
 pub(crate) mod thesauri;
 pub(crate) mod timetable;
+pub(crate) mod variants;
 pub(crate) mod versions;
 mod walk;
 

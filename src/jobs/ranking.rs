@@ -1,17 +1,19 @@
 //! Ranks a corpus's stored documents, and tells whether a version is still what that would give.
 
 use anyhow::Result;
+use foldhash::HashMap;
 
 use super::{Progress, passages, thesauri};
 use crate::extract::{
-    self, Candidates, Choices, Indexer, Judgements, Ranking, Settings, steering_verdicts,
+    self, Candidates, Choices, Curation, Indexer, Ranking, Rule, Settings, Standing, decide,
+    steering_verdicts,
 };
-use crate::store::{Corpus, Counted, NewVersion, Store, ThesaurusUse, Version};
+use crate::store::{Corpus, Counted, NewVersion, Store, ThesaurusUse, Version, term_id};
 
 /// A ranking, with what it took from the database besides the documents.
 pub(crate) struct Ranked {
     pub ranking: Ranking,
-    pub judgements: Judgements,
+    pub curation: Curation,
     pub thesauri: Vec<ThesaurusUse>,
 }
 
@@ -21,6 +23,7 @@ pub(crate) struct Summary {
     pub candidates: usize,
     pub terms: usize,
     pub min_frequency: u32,
+    pub learned_from: usize,
     pub thesauri: Vec<ThesaurusUse>,
 }
 
@@ -42,6 +45,11 @@ pub(super) async fn is_current(
     if used.ne(attached.iter().map(|now| (&now.name, &now.digest))) {
         return Ok(false);
     }
+    if settings.merges() {
+        let (verdicts, ids) = store.standing_verdicts(corpus).await?;
+        let rules = store.variant_rules(corpus).await?;
+        return Ok(latest.verdicts_digest == curation_digest(&verdicts, &ids, &rules));
+    }
     let judged = store.judged_terms(corpus, latest).await?;
     let judged = (judged.iter()).map(|j| {
         (
@@ -62,7 +70,11 @@ pub(super) async fn rank(
     settings: &Settings,
     progress: &dyn Progress,
 ) -> Result<Ranked> {
-    let judgements = store.judgements(corpus).await?;
+    let curation = Curation {
+        verdicts: store.standing_verdicts(corpus).await?.0,
+        rules: store.variant_rules(corpus).await?,
+        known: store.known_terms(corpus).await?,
+    };
     let indexer = Indexer::new(settings.clone());
     let indexer = passages::fold(
         store,
@@ -74,14 +86,14 @@ pub(super) async fn rank(
     );
     let indexed = indexer.await?.finish();
     progress.stage("Ranking", None);
-    let candidates = Candidates::count(indexed, settings);
+    let candidates = Candidates::count(indexed, settings, &curation);
     let (mut used, thesauri) =
         thesauri::fetch(store, corpus, &candidates.texts(), settings).await?;
-    let ranking = extract::rank(candidates, settings, &judgements, thesauri);
+    let ranking = extract::rank(candidates, settings, thesauri);
     thesauri::count_coverage(&mut used, &ranking);
     Ok(Ranked {
         ranking,
-        judgements,
+        curation,
         thesauri: used,
     })
 }
@@ -97,31 +109,28 @@ pub(super) async fn publish(
 ) -> Result<Summary> {
     let Ranked {
         ranking,
-        judgements,
+        curation,
         thesauri,
     } = rank(store, corpus, documents, settings, progress).await?;
-    let judged = ranking.terms.iter().filter_map(|term| {
-        let text = ranking.candidates[term.candidate].text.as_str();
-        Some((text, *judgements.0.get(text)?, term.ranks.c, term.ranks.nc))
-    });
-    let steering = steering_verdicts(judged, ranking.terms.len(), settings);
     progress.stage("Writing the version", None);
     let new = NewVersion {
         run_id,
         ranking: &ranking,
         settings,
+        known: &curation.known,
         choices,
         thesauri: &thesauri,
         documents,
         documents_digest: &documents_digest(documents),
-        verdicts_digest: &verdicts_digest(&steering),
+        verdicts_digest: &digest_for(&ranking, &curation, settings),
     };
     Ok(Summary {
         version: store.publish(corpus, &new).await?,
         documents: documents.ids.len(),
         candidates: ranking.candidates.len(),
         terms: ranking.terms.len(),
-        min_frequency: settings.min_frequency,
+        min_frequency: settings.least_frequency(),
+        learned_from: ranking.scale.as_ref().map_or(0, |scale| scale.learned_from),
         thesauri,
     })
 }
@@ -139,6 +148,45 @@ fn verdicts_digest(steering: &[(&str, bool)]) -> [u8; 32] {
     let mut hasher = blake3::Hasher::new();
     for &(term, accepted) in steering {
         hasher.update(term.as_bytes()).update(&[0, accepted.into()]);
+    }
+    hasher.finalize().into()
+}
+
+/// What [`is_current`] will compute once this ranking is the latest, if nobody judges meanwhile.
+fn digest_for(ranking: &Ranking, curation: &Curation, settings: &Settings) -> [u8; 32] {
+    if settings.merges() {
+        let mut anchors = HashMap::default();
+        for term in ranking.candidates.iter().filter(|a| a.decision.is_some()) {
+            let merged = term
+                .variants
+                .iter()
+                .filter(|variant| variant.kind.is_merged());
+            anchors.extend(merged.map(|variant| (variant.string.as_str(), term.string())));
+        }
+        let id = |given: &Standing| term_id(anchors.get(&*given.string).unwrap_or(&&*given.string));
+        let ids: Vec<i64> = curation.verdicts.iter().map(id).collect();
+        return curation_digest(&curation.verdicts, &ids, &curation.rules);
+    }
+    let judged = ranking.terms.iter().filter_map(|term| {
+        let candidate = &ranking.candidates[term.candidate];
+        let accepted = candidate.decision?.accepted?;
+        Some((candidate.string(), accepted, term.ranks.c, term.ranks.nc))
+    });
+    verdicts_digest(&steering_verdicts(judged, ranking.terms.len(), settings))
+}
+
+/// Under a preset that learns, every term's verdict counts. `ids` has each verdict's term.
+fn curation_digest(verdicts: &[Standing], ids: &[i64], rules: &[Rule]) -> [u8; 32] {
+    let mut decisions = Vec::from_iter(decide(verdicts, |index, _| ids[index]));
+    decisions.sort_unstable_by_key(|&(id, _)| id);
+    let mut hasher = blake3::Hasher::new();
+    // Rules are only ever added.
+    hasher.update(&(rules.len() as u64).to_le_bytes());
+    for (id, decision) in decisions {
+        let verdict = decision.accepted.map_or(2, u8::from);
+        hasher
+            .update(&id.to_le_bytes())
+            .update(&[verdict, decision.is_personal.into()]);
     }
     hasher.finalize().into()
 }

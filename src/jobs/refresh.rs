@@ -84,6 +84,7 @@ async fn attempt(
         tagging::retag(store, corpus, progress).await?;
     }
     let documents = store.counted_documents(corpus).await?;
+    let settings = settings.for_tokens(documents.tokens);
     let outcome = match store.version(corpus, None).await? {
         Some(latest)
             if !plan.force
@@ -166,6 +167,7 @@ pub(crate) async fn dry_run(
     let work = async |store: &mut Store| {
         let settings = settings(store, corpus, choices).await?;
         let documents = store.counted_documents(corpus).await?;
+        let settings = settings.for_tokens(documents.tokens);
         ranking::rank(store, corpus, &documents, &settings, progress).await
     };
     exclusively(store, corpus, work).await

@@ -1,11 +1,9 @@
 //! Records experts' verdicts.
 
 use anyhow::{Result, bail};
-use foldhash::HashSet;
 
-use super::lookup;
+use super::find;
 use crate::store::{Corpus, Listing, NewVerdict, Store};
-use crate::text::normalise_term;
 
 /// Records a verdict on every term or, if one is unknown, on none. Lists how each term now stands.
 pub(crate) async fn judge(
@@ -14,7 +12,7 @@ pub(crate) async fn judge(
     typed: &[String],
     verdict: &NewVerdict,
 ) -> Result<Listing> {
-    let terms = match known_terms(store, corpus, typed).await {
+    let terms = match find::terms(store, corpus, typed).await {
         Ok(terms) => terms,
         Err(error) => bail!("{error}\nno verdict was recorded"),
     };
@@ -28,25 +26,6 @@ pub(crate) async fn history(
     corpus: &Corpus,
     typed: &[String],
 ) -> Result<Listing> {
-    let terms = known_terms(store, corpus, typed).await?;
+    let terms = find::terms(store, corpus, typed).await?;
     Ok(store.list_verdict_history(corpus, &terms).await?)
-}
-
-/// The typed terms as they are stored, each once.
-pub(super) async fn known_terms(
-    store: &mut Store,
-    corpus: &Corpus,
-    typed: &[String],
-) -> Result<Vec<String>> {
-    let mut distinct = HashSet::default();
-    let normalised = typed.iter().map(|term| normalise_term(term));
-    let terms: Vec<String> = normalised
-        .filter(|term| distinct.insert(term.clone()))
-        .collect();
-    let known = HashSet::from_iter(store.known_terms(corpus, &terms).await?);
-    let unknown: Vec<&String> = terms.iter().filter(|&term| !known.contains(term)).collect();
-    if !unknown.is_empty() {
-        return Err(lookup::unknown_terms(store, corpus, &unknown).await?);
-    }
-    Ok(terms)
 }

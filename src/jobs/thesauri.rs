@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use super::{Progress, lookup};
 use crate::extract::{Ranking, Settings};
 use crate::store::{Corpus, NewThesaurus, Store, ThesaurusUse};
-use crate::thesaurus::{self, Label, Loaded, Options, Thesaurus, look_up_keys};
+use crate::thesaurus::{self, Label, Loaded, Options, Thesaurus};
 
 const BATCH_LABELS: usize = 50_000;
 
@@ -97,9 +97,9 @@ pub(super) async fn fetch(
     terms: &[&str],
     settings: &Settings,
 ) -> Result<(Vec<ThesaurusUse>, Vec<Thesaurus>)> {
-    let keys = |term| look_up_keys(term, &settings.prepositions);
-    let wanted = || terms.iter().copied().flat_map(keys).collect::<HashSet<_>>();
-    let fetched = store.fetch_thesauri(corpus, wanted).await?;
+    let look_up = settings.look_up();
+    let wanted = || HashSet::from_iter(terms.iter().flat_map(|term| look_up.keys(term)));
+    let fetched = store.fetch_thesauri(corpus, look_up.folds, wanted).await?;
     let with_record = |(digest, thesaurus): (String, Thesaurus)| {
         let record = ThesaurusUse {
             name: thesaurus.name.clone(),

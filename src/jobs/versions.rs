@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use chrono::NaiveDate;
 
 use super::refresh::exclusively;
-use super::{Usage, lookup, review};
+use super::{Usage, find, lookup};
 use crate::store::{Corpus, Listing, Store, Version};
 
 /// Gives a version a label, which pins it, or takes its label away.
@@ -82,6 +82,6 @@ pub(crate) async fn pair(
 }
 
 pub(crate) async fn ranks(store: &mut Store, corpus: &Corpus, typed: String) -> Result<Listing> {
-    let term = review::known_terms(store, corpus, &[typed]).await?.concat();
+    let term = find::term(store, corpus, &typed).await?;
     Ok(store.list_ranks(corpus, &term).await?)
 }

@@ -75,7 +75,7 @@ fn show(contents: &Contents) -> String {
     let mut sentences = Vec::new();
     for passage in contents.documents.iter().flat_map(|it| &it.passages) {
         let shown = passage.for_each_sentence_of_words(|sentence| {
-            let show = |word| [sentence.form(word), word.class.name()].join("/");
+            let show = |word| [sentence.form(word), word.tag.class().name()].join("/");
             sentences.push(
                 sentence
                     .words()

@@ -1,8 +1,8 @@
-//! All that a version holds about one string.
+//! All that a version holds about one term.
 
 use serde::Serialize;
 
-use super::{Corpus, Result, Store, Version, term_id};
+use super::{Corpus, Result, Store, Version};
 
 pub(crate) struct Evidence {
     pub frequency: i32,
@@ -28,6 +28,14 @@ pub(crate) struct Scores {
     pub terminological: i64,
     pub semantic: f64,
     pub snc_value: f64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct ScorePart {
+    pub evidence: String,
+    pub value: Option<f64>,
+    pub average: Option<f64>,
+    pub contribution: f64,
 }
 
 #[derive(Serialize)]
@@ -72,16 +80,17 @@ pub(crate) struct ReviewerVerdict {
     pub verdict: String,
     pub r#final: bool,
     pub note: Option<String>,
+    pub imported: bool,
 }
 
 impl Store {
-    /// `None` when `term` is not a candidate in this version.
+    /// `None` when the term is not a candidate in this version.
     pub(crate) async fn evidence(
         &mut self,
         version: &Version,
-        term: &str,
+        id: i64,
     ) -> Result<Option<Evidence>> {
-        let (connection, id) = (&mut self.connection, term_id(term));
+        let connection = &mut self.connection;
         let candidate = sqlx::query!(
             "SELECT frequency, length, c_value FROM termbase_data.candidate
              WHERE version_id = $1 AND term_id = $2",
@@ -157,6 +166,25 @@ impl Store {
         }))
     }
 
+    /// From what raised it most to what lowered it most. None where the score is the NC-value.
+    pub(crate) async fn score_parts(
+        &mut self,
+        corpus: &Corpus,
+        version: &Version,
+        id: i64,
+    ) -> Result<Vec<ScorePart>> {
+        let parts = sqlx::query_as!(
+            ScorePart,
+            r#"SELECT evidence AS "evidence!", value, average, contribution AS "contribution!"
+               FROM termbase.score_parts WHERE corpus = $1 AND version = $2 AND term_id = $3
+               ORDER BY contribution DESC, evidence"#,
+            corpus.name,
+            version.number,
+            id
+        );
+        Ok(parts.fetch_all(&mut self.connection).await?)
+    }
+
     /// Up to `limit` occurrences in the latest version.
     pub(crate) async fn examples(
         &mut self,
@@ -180,9 +208,8 @@ impl Store {
     pub(crate) async fn verdicts_on(
         &mut self,
         corpus: &Corpus,
-        term: &str,
+        id: i64,
     ) -> Result<(Option<String>, Vec<ReviewerVerdict>)> {
-        let id = term_id(term);
         let combined = sqlx::query_scalar!(
             r#"SELECT verdict AS "verdict!" FROM termbase_data.combined_verdict
                WHERE corpus_id = $1 AND term_id = $2"#,
@@ -191,7 +218,8 @@ impl Store {
         );
         let standing = sqlx::query_as!(
             ReviewerVerdict,
-            r#"SELECT reviewer AS "reviewer!", verdict AS "verdict!", final AS "final!", note
+            r#"SELECT reviewer AS "reviewer!", verdict AS "verdict!", final AS "final!", note,
+                   imported AS "imported!"
                FROM termbase_data.standing_verdict WHERE corpus_id = $1 AND term_id = $2
                ORDER BY verdict_id"#,
             corpus.id,

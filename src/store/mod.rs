@@ -10,10 +10,12 @@ mod corpora;
 mod documents;
 mod evaluation;
 mod evidence;
+mod identities;
 mod listing;
 mod locks;
 mod migrate;
 mod publish;
+mod queue;
 mod records;
 mod relocation;
 mod removals;
@@ -23,6 +25,7 @@ mod taggers;
 mod terms;
 mod thesauri;
 mod users;
+mod variants;
 mod verdicts;
 mod version_rows;
 mod versions;
@@ -35,11 +38,14 @@ pub(crate) use connect::Server;
 pub(crate) use corpora::Corpus;
 pub(crate) use documents::{Counted, NewDocument};
 pub(crate) use evidence::{
-    Container, ContextTerm, ContextWord, Example, ReviewerVerdict, Scores, ThesaurusMatch,
+    Container, ContextTerm, ContextWord, Example, ReviewerVerdict, ScorePart, Scores,
+    ThesaurusMatch,
 };
+pub(crate) use identities::Found;
 pub(crate) use listing::Listing;
 pub(crate) use migrate::Upgrade;
 pub(crate) use publish::NewVersion;
+pub(crate) use queue::Queued;
 pub(crate) use records::{ChooseCopies, FileReading, NewRecord, Record, Winner};
 pub(crate) use relocation::{FileMove, SourceMove};
 pub(crate) use runs::{Health, RunCounts, RunOutcome};
@@ -48,6 +54,7 @@ pub(crate) use taggers::{Mistagged, Model};
 pub(crate) use terms::{Measure, TermQuery, VerdictFilter};
 pub(crate) use thesauri::{NewThesaurus, ThesaurusUse};
 pub(crate) use users::Role;
+pub(crate) use variants::Variant;
 pub(crate) use verdicts::{NewVerdict, Verdict};
 pub(crate) use versions::{Version, VersionName};
 

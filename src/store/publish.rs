@@ -8,19 +8,22 @@ use sqlx::Connection;
 use sqlx::types::Json;
 
 use super::corpora::change_choices;
+use super::identities::{Changes, write_new_terms};
 use super::locks::Lock;
 use super::version_rows::{
-    entries, write_candidates, write_context_words, write_new_terms, write_scores,
+    entries, write_candidates, write_context_words, write_scores, write_variants,
 };
 use super::versions::delete_rows;
 use super::{Corpus, Counted, Error, Result, Store, ThesaurusUse};
-use crate::extract::{Choices, Ranking, Settings};
+use crate::extract::{Choices, Known, Ranking, Settings};
 
 pub(crate) struct NewVersion<'a> {
     /// The run that publishes it.
     pub run_id: i64,
     pub ranking: &'a Ranking,
     pub settings: &'a Settings,
+    /// The corpus's terms before this version.
+    pub known: &'a [Known],
     /// Choices that the corpus adopts if this version is published.
     pub choices: &'a Choices,
     pub thesauri: &'a [ThesaurusUse],
@@ -65,11 +68,13 @@ impl Store {
 
     async fn write_version(&mut self, corpus: &Corpus, new: &NewVersion<'_>) -> Result<i32> {
         let ranking = new.ranking;
-        let entries = entries(ranking)?;
+        let (entries, scale) = (entries(ranking)?, ranking.scale.as_ref());
+        let changes = Changes::of(new.known, &entries, new.settings.merges())?;
         let id = sqlx::query_scalar!(
             "INSERT INTO termbase_data.version (corpus_id, release, settings, documents_digest,
-                 verdicts_digest, documents, tokens, candidates, terms, seed_terms, thesauri)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+                 verdicts_digest, documents, tokens, candidates, terms, seed_terms, thesauri,
+                 likely_terms, learned_from, evidence_names, evidence_means, phrase_weights, word_weights)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)
              RETURNING version_id",
             corpus.id,
             env!("CARGO_PKG_VERSION"),
@@ -82,6 +87,12 @@ impl Store {
             ranking.terms.len() as i32,
             ranking.seed_terms as i32,
             Json(new.thesauri) as _,
+            scale.map(|scale| scale.likely_terms as i32),
+            scale.map(|scale| scale.learned_from as i32),
+            scale.map(|scale| &scale.names[..]) as _,
+            scale.map(|scale| &scale.means[..]),
+            scale.map(|scale| &scale.phrase_weights[..]),
+            scale.map(|scale| &scale.word_weights[..]),
         );
         let id = id.fetch_one(&mut self.connection).await?;
 
@@ -94,7 +105,8 @@ impl Store {
             Ok::<_, Error>(second.close().await?)
         };
         let scores = async {
-            write_new_terms(&mut self.connection, corpus, id, &entries).await?;
+            write_new_terms(&mut self.connection, corpus, id, &changes).await?;
+            write_variants(&mut self.connection, id, &entries).await?;
             write_scores(&mut self.connection, id, ranking, &entries).await?;
             write_context_words(&mut self.connection, id, ranking).await
         };
@@ -106,13 +118,15 @@ impl Store {
         sqlx::raw_sql(
             "ANALYZE (SKIP_LOCKED) termbase_data.corpus, termbase_data.version (corpus_id, number),
                  termbase_data.term (corpus_id), termbase_data.score (version_id),
-                 termbase_data.candidate (version_id), termbase_data.context_word (version_id)",
+                 termbase_data.candidate (version_id), termbase_data.context_word (version_id),
+                 termbase_data.variant (version_id, merged)",
         )
         .execute(&mut self.connection)
         .await?;
 
         let mut transaction = self.connection.begin().await?;
         change_choices(&mut transaction, corpus, new.choices, &[]).await?;
+        changes.relabel(&mut transaction, corpus).await?;
         let number = sqlx::query_scalar!(
             r#"WITH latest AS (
                    UPDATE termbase_data.corpus SET latest_version_id = $2 WHERE corpus_id = $1

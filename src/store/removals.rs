@@ -168,7 +168,16 @@ impl Store {
         let versions = versions.fetch_all(&mut *transaction).await?;
         delete_rows(&mut transaction, &versions, false).await?;
         for table in [
-            "term", "passage", "document", "record", "file", "source", "removal", "run", "corpus",
+            "term",
+            "passage",
+            "document",
+            "record",
+            "file",
+            "source",
+            "removal",
+            "run",
+            "variant_rule",
+            "corpus",
         ] {
             let delete = format!("DELETE FROM termbase_data.{table} WHERE corpus_id = $1");
             let delete = sqlx::query(sqlx::AssertSqlSafe(delete)).bind(corpus.id);

@@ -1,8 +1,8 @@
-//! The ranked list, and the strings that a corpus knows.
+//! The ranked list, and how it changes.
 
 use chrono::{DateTime, Utc};
 
-use super::{Corpus, Listing, Result, Store, Version, term_id};
+use super::{Corpus, Found, Listing, Result, Store, Version};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, sqlx::Type, clap::ValueEnum)]
 #[sqlx(type_name = "text", rename_all = "lowercase")]
@@ -42,10 +42,12 @@ pub(crate) struct TermQuery {
     pub min_score: Option<f64>,
     /// Empty means all but the rejected.
     pub verdicts: Vec<VerdictFilter>,
-    /// Normalised text that the term must hold.
+    /// Normalised text that one of its spellings must hold.
     pub containing: Option<String>,
     /// Only terms that are no label of any thesaurus.
     pub not_in_thesaurus: bool,
+    /// The last rank by score to list.
+    pub last_rank: Option<i32>,
     pub new_since: Option<DateTime<Utc>>,
     pub limit: Option<i64>,
 }
@@ -66,12 +68,15 @@ impl Store {
                 .bind(wanted.not_in_thesaurus)
                 .bind(wanted.new_since)
                 .bind(wanted.limit)
+                .bind(wanted.last_rank)
+                .bind(version.id)
+                .bind(corpus.id)
         })
         .await
     }
 
     /// A term's place in each kept version, with an empty one where it is missing.
-    pub(crate) async fn list_ranks(&mut self, corpus: &Corpus, term: &str) -> Result<Listing> {
+    pub(crate) async fn list_ranks(&mut self, corpus: &Corpus, term: &Found) -> Result<Listing> {
         let sql = "
             SELECT $2 AS term, corpus, version, label, created_at, rank, score, frequency
             FROM termbase.versions
@@ -79,7 +84,7 @@ impl Store {
             WHERE corpus = $1
             ORDER BY version";
         self.list(sql, |query| {
-            query.bind(&corpus.name).bind(term).bind(term_id(term))
+            query.bind(&corpus.name).bind(&term.term).bind(term.id)
         })
         .await
     }
@@ -96,31 +101,5 @@ impl Store {
             query.bind(&corpus.name).bind(from).bind(to).bind(limit)
         })
         .await
-    }
-
-    /// Those of `strings` that can be judged: terms of any version, candidates of the latest, and
-    /// whatever has been judged before.
-    pub(crate) async fn known_terms(
-        &mut self,
-        corpus: &Corpus,
-        strings: &[String],
-    ) -> Result<Vec<String>> {
-        let ids: Vec<i64> = strings.iter().map(|string| term_id(string)).collect();
-        let known = sqlx::query_scalar!(
-            r#"SELECT DISTINCT term AS "term!" FROM termbase_data.known_term
-               WHERE corpus_id = $1 AND term_id = ANY($2)"#,
-            corpus.id,
-            &ids
-        );
-        Ok(known.fetch_all(&mut self.connection).await?)
-    }
-
-    /// Every string that has been a term of this corpus.
-    pub(crate) async fn all_terms(&mut self, corpus: &Corpus) -> Result<Vec<String>> {
-        let all = sqlx::query_scalar!(
-            "SELECT term FROM termbase_data.term WHERE corpus_id = $1",
-            corpus.id
-        );
-        Ok(all.fetch_all(&mut self.connection).await?)
     }
 }

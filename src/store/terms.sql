@@ -1,5 +1,6 @@
 -- $1 corpus, $2 version, $3 measure, $4 its least value, $5 verdicts, $6 text to match,
--- $7 whether to leave out the labels of thesauri, $8 the earliest first sight, $9 limit
+-- $7 whether to leave out the labels of thesauri, $8 the earliest first sight, $9 limit,
+-- $10 the last rank, $11 the version's id, $12 the corpus's
 SELECT *
 FROM termbase.term_history
 WHERE corpus = $1 AND version = $2
@@ -15,7 +16,13 @@ WHERE corpus = $1 AND version = $2
         WHEN cardinality($5::text[]) = 0 THEN verdict IS DISTINCT FROM 'rejected'
         ELSE 'any' = ANY($5) OR coalesce(verdict, 'none') = ANY($5)
     END
-    AND ($6::text IS NULL OR strpos(term, $6) > 0)
+    AND ($6::text IS NULL OR strpos(lower(term), $6) > 0 OR term_id IN (
+        SELECT term_id FROM termbase_data.term WHERE corpus_id = $12 AND strpos(term, $6) > 0
+        UNION ALL
+        SELECT term_id FROM termbase_data.variant
+        WHERE version_id = $11 AND (merged AND strpos(lower(variant), $6) > 0 OR variant_id = termbase.term_id($6))
+    ))
+    AND ($10::int4 IS NULL OR rank <= $10)
     AND NOT ($7 AND in_thesaurus)
     AND ($8::timestamptz IS NULL OR first_seen_at >= $8)
 ORDER BY CASE $3

@@ -1,8 +1,11 @@
 //! Thesauri: a row with the hierarchy, and a row for each label.
 
+use std::borrow::Cow;
+
 use foldhash::HashSet;
 use futures_util::TryStreamExt;
 use postgres_types::Type;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use sqlx::{Connection, PgConnection, Postgres, Transaction};
 
@@ -14,11 +17,12 @@ use crate::thesaurus::{Hierarchy, Label, Loaded, Thesaurus};
 /// Looking a label up in the index costs about as much as reading this many in order.
 const LOOK_UP_COST: usize = 4;
 
-const LABEL: Table<6> = Table {
+const LABEL: Table<7> = Table {
     name: "label",
     columns: [
         ("thesaurus_id", Type::INT8),
         ("term_id", Type::INT8),
+        ("folded_id", Type::INT8),
         ("term", Type::TEXT),
         ("written", Type::TEXT),
         ("concept", Type::TEXT),
@@ -59,16 +63,32 @@ pub(crate) struct ThesaurusWriter<'a> {
 
 impl ThesaurusWriter<'_> {
     pub(crate) async fn add(&mut self, labels: &[Label]) -> Result<()> {
-        let copy = LABEL.copy(&mut self.transaction, labels, |label, row| {
-            let nodes: Vec<i32> = label.nodes.iter().map(|&node| node as i32).collect();
-            let Label {
-                key,
-                written,
-                concept,
-                ..
-            } = label;
-            row.write([&self.id, &term_id(key), key, written, concept, &nodes])
-        });
+        let folded: Vec<i64> = labels
+            .par_iter()
+            .map(|label| term_id(&label.folded()))
+            .collect();
+        let copy = LABEL.copy(
+            &mut self.transaction,
+            labels.iter().zip(folded),
+            |(label, folded), row| {
+                let nodes: Vec<i32> = label.nodes.iter().map(|&node| node as i32).collect();
+                let Label {
+                    key,
+                    written,
+                    concept,
+                    ..
+                } = label;
+                row.write([
+                    &self.id,
+                    &term_id(key),
+                    &folded,
+                    key,
+                    written,
+                    concept,
+                    &nodes,
+                ])
+            },
+        );
         copy.await
     }
 
@@ -136,11 +156,13 @@ impl Store {
         attached(&mut self.connection, corpus).await
     }
 
-    /// Each thesaurus with its digest, holding only the labels among the `wanted` ones.
+    /// Each thesaurus with its digest, holding only the labels among the `wanted` keys, which
+    /// are folded if `folds` is set.
     pub(crate) async fn fetch_thesauri<'a>(
         &mut self,
         corpus: &Corpus,
-        wanted: impl Fn() -> HashSet<&'a str>,
+        folds: bool,
+        wanted: impl Fn() -> HashSet<Cow<'a, str>>,
     ) -> Result<Vec<(String, Thesaurus)>> {
         let mut transaction = self.connection.begin().await?;
         (Lock::Thesauri(corpus.id).until_commit(&mut transaction)).await?;
@@ -149,7 +171,7 @@ impl Store {
         for stored in attached(&mut transaction, corpus).await? {
             let thesaurus = Thesaurus {
                 hierarchy: hierarchy(&mut transaction, &stored).await?,
-                labels: labels(&mut transaction, &stored, &wanted).await?,
+                labels: labels(&mut transaction, &stored, folds, &wanted).await?,
                 name: stored.name,
             };
             fetched.push((stored.digest, thesaurus));
@@ -217,7 +239,8 @@ struct LabelRow {
 async fn labels(
     connection: &mut PgConnection,
     stored: &Attached,
-    wanted: &HashSet<&str>,
+    folds: bool,
+    wanted: &HashSet<Cow<'_, str>>,
 ) -> Result<Vec<Label>> {
     let ids: Vec<i64>;
     let rows = if stored.labels as usize <= wanted.len() * LOOK_UP_COST {
@@ -232,20 +255,25 @@ async fn labels(
         sqlx::query_as!(
             LabelRow,
             "SELECT term, written, concept, nodes FROM termbase_data.label
-             WHERE thesaurus_id = $1 AND term_id = ANY($2)",
+             WHERE thesaurus_id = $1 AND (term_id = ANY($2) OR folded_id = ANY($3))",
             stored.id,
-            &ids
+            if folds { &[][..] } else { &ids },
+            if folds { &ids } else { &[][..] }
         )
         .fetch(connection)
     };
     let labels = rows.try_filter_map(|row| {
-        let label = wanted.contains(row.term.as_str()).then(|| Label {
+        let label = Label {
             key: row.term,
             written: row.written,
             concept: row.concept,
             nodes: row.nodes.into_iter().map(|node| node as u32).collect(),
-        });
-        std::future::ready(Ok(label))
+        };
+        let is_wanted = match folds {
+            true => wanted.contains(label.folded().as_str()),
+            false => wanted.contains(label.key.as_str()),
+        };
+        std::future::ready(Ok(is_wanted.then_some(label)))
     });
     Ok(labels.try_collect().await?)
 }

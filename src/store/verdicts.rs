@@ -1,9 +1,10 @@
 //! The verdict history, which only grows. The view `combined_verdict` has the rule that combines it.
 
-use super::{Corpus, Listing, Result, Store, Version, term_id};
-use crate::extract::Judgements;
+use super::{Corpus, Found, Listing, Result, Store, Version};
+use crate::extract::Standing;
+use crate::text::normalise_term;
 
-#[derive(Clone, Copy, Debug, sqlx::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, sqlx::Type)]
 #[sqlx(type_name = "text", rename_all = "lowercase")]
 pub(crate) enum Verdict {
     Accepted,
@@ -32,18 +33,30 @@ impl Store {
     pub(crate) async fn add_verdicts(
         &mut self,
         corpus: &Corpus,
-        terms: &[String],
+        terms: &[Found],
         new: &NewVerdict,
     ) -> Result<()> {
-        let ids: Vec<i64> = terms.iter().map(|term| term_id(term)).collect();
+        let written: Vec<&str> = terms.iter().map(|term| term.written.as_str()).collect();
+        let strings: Vec<String> = written.iter().map(|term| normalise_term(term)).collect();
+        let ids: Vec<i64> = terms.iter().map(|term| term.id).collect();
         sqlx::query!(
             "INSERT INTO termbase_data.verdict
-                 (corpus_id, term_id, term, verdict, final, reviewer, note)
-             SELECT $1, term_id, term, $4, $5, $6, $7
-             FROM unnest($2::int8[], $3::text[]) AS judged (term_id, term)",
+                 (corpus_id, term_id, term, written, verdict, final, reviewer, note)
+             SELECT $1, termbase.term_id(term), term, min(written), $5, $6, $7, $8
+             FROM (
+                 SELECT * FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS judged (term, written, position)
+                 -- What is withdrawn is withdrawn under every spelling.
+                 UNION ALL
+                 SELECT term, written, NULL FROM termbase_data.string_verdict
+                 WHERE $5::text IS NULL AND corpus_id = $1 AND term_id = ANY($4) AND reviewer = $7
+                     AND NOT imported
+             ) strings
+             GROUP BY term
+             ORDER BY min(position)",
             corpus.id,
+            &strings,
+            &written as _,
             &ids,
-            terms,
             new.verdict as _,
             new.is_final,
             new.reviewer,
@@ -54,18 +67,61 @@ impl Store {
         Ok(())
     }
 
-    pub(crate) async fn judgements(&mut self, corpus: &Corpus) -> Result<Judgements> {
+    /// Oldest first, each with the id of the term that the latest version has it under.
+    pub(crate) async fn standing_verdicts(
+        &mut self,
+        corpus: &Corpus,
+    ) -> Result<(Vec<Standing>, Vec<i64>)> {
         let rows = sqlx::query!(
-            r#"SELECT term AS "term!", verdict = 'accepted' AS "accepted!"
-               FROM termbase_data.combined_verdict WHERE corpus_id = $1 AND verdict <> 'unsure'"#,
+            r#"SELECT term_id AS "id!", term AS "term!", written AS "written!", reviewer AS "reviewer!",
+                   nullif(verdict, 'unsure') = 'accepted' AS accepted, final AS "is_final!",
+                   imported AS "imported!"
+               FROM termbase_data.string_verdict WHERE corpus_id = $1 ORDER BY verdict_id"#,
             corpus.id
         );
         let rows = rows.fetch_all(&mut self.connection).await?;
-        Ok(Judgements(
-            rows.into_iter()
-                .map(|row| (row.term, row.accepted))
-                .collect(),
-        ))
+        let standing = rows.into_iter().map(|row| {
+            let standing = Standing {
+                string: row.term,
+                written: row.written,
+                reviewer: row.reviewer,
+                accepted: row.accepted,
+                is_final: row.is_final,
+                is_imported: row.imported,
+            };
+            (standing, row.id)
+        });
+        Ok(standing.unzip())
+    }
+
+    /// Whether each accepted or rejected term is accepted, by the name that a version has for it.
+    pub(crate) async fn judgements(
+        &mut self,
+        corpus: &Corpus,
+        version: &Version,
+    ) -> Result<Vec<(String, bool)>> {
+        let rows = sqlx::query!(
+            r#"WITH judged AS (
+                   SELECT term_id, written, verdict FROM termbase_data.combined_verdict
+                   WHERE corpus_id = $1 AND verdict <> 'unsure'
+               ), found AS (
+                   SELECT a.term, j.term_id, j.verdict
+                   FROM termbase_data.candidate a
+                   JOIN termbase_data.corpus c ON c.corpus_id = $1
+                   LEFT JOIN termbase_data.alias m ON (m.version_id, m.variant_id) = (c.latest_version_id, a.term_id)
+                   JOIN judged j ON j.term_id = coalesce(m.term_id, a.term_id)
+                   WHERE a.version_id = $2
+               )
+               SELECT coalesce(found.term, judged.written) AS "term!", judged.verdict = 'accepted' AS "accepted!"
+               FROM judged LEFT JOIN found USING (term_id)"#,
+            corpus.id,
+            version.id
+        );
+        let rows = rows.fetch_all(&mut self.connection).await?;
+        Ok(rows
+            .into_iter()
+            .map(|row| (row.term, row.accepted))
+            .collect())
     }
 
     pub(crate) async fn judged_terms(
@@ -75,8 +131,10 @@ impl Store {
     ) -> Result<Vec<JudgedTerm>> {
         let judged = sqlx::query_as!(
             JudgedTerm,
-            r#"SELECT term AS "term!", verdict = 'accepted' AS "accepted!", c_rank, nc_rank
-               FROM termbase_data.combined_verdict JOIN termbase_data.score USING (term_id)
+            r#"SELECT t.term, verdict = 'accepted' AS "accepted!", c_rank, nc_rank
+               FROM termbase_data.combined_verdict
+               JOIN termbase_data.term t USING (corpus_id, term_id)
+               JOIN termbase_data.score USING (term_id)
                WHERE corpus_id = $1 AND version_id = $2 AND verdict <> 'unsure'"#,
             corpus.id,
             version.id
@@ -88,15 +146,18 @@ impl Store {
     pub(crate) async fn list_verdicts_on(
         &mut self,
         corpus: &Corpus,
-        terms: &[String],
+        terms: &[Found],
     ) -> Result<Listing> {
         let sql = "
-            SELECT $1 AS corpus, term, termbase.term_id(term), verdict,
-                coalesce(disputed, false) AS disputed, decided_at
-            FROM unnest($2) WITH ORDINALITY AS asked (term, position)
-            LEFT JOIN (SELECT * FROM termbase.verdicts WHERE corpus = $1) judged USING (term)
+            SELECT $1 AS corpus, asked.term, term_id, verdict, coalesce(disputed, false) AS disputed,
+                decided_at, coalesce(imported, false) AS imported
+            FROM unnest($2, $3) WITH ORDINALITY AS asked (term_id, term, position)
+            LEFT JOIN (
+                SELECT * FROM termbase.verdicts WHERE corpus = $1 AND term_id = ANY($2)
+            ) judged USING (term_id)
             ORDER BY position";
-        self.list(sql, |query| query.bind(&corpus.name).bind(terms))
+        let (ids, labels): (Vec<_>, Vec<_>) = terms.iter().map(|t| (t.id, t.term.as_str())).unzip();
+        self.list(sql, |query| query.bind(&corpus.name).bind(ids).bind(labels))
             .await
     }
 
@@ -105,17 +166,20 @@ impl Store {
         self.list(sql, |query| query.bind(&corpus.name)).await
     }
 
-    /// The history of `terms`, or of every term when there are none, oldest first.
+    /// The history of `terms` under all their spellings, or of every term when there are none,
+    /// oldest first.
     pub(crate) async fn list_verdict_history(
         &mut self,
         corpus: &Corpus,
-        terms: &[String],
+        terms: &[Found],
     ) -> Result<Listing> {
         let sql = "
             SELECT * FROM termbase.verdict_history
-            WHERE corpus = $1 AND (cardinality($2) = 0 OR term = ANY($2))
+            WHERE corpus = $1 AND (cardinality($2) = 0 OR term_id = ANY($2 || ARRAY(
+                SELECT variant_id FROM termbase.variants WHERE corpus = $1 AND term_id = ANY($2) AND merged)))
             ORDER BY verdict_id";
-        self.list(sql, |query| query.bind(&corpus.name).bind(terms))
+        let ids: Vec<i64> = terms.iter().map(|term| term.id).collect();
+        self.list(sql, |query| query.bind(&corpus.name).bind(ids))
             .await
     }
 }

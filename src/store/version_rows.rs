@@ -1,28 +1,17 @@
 //! A ranking as the rows of the tables that hold a version.
 
-use foldhash::HashMap;
 use postgres_types::Type;
 use rayon::prelude::*;
 use sqlx::PgConnection;
 
 use super::copy::{Table, array};
-use super::{Corpus, Error, Result, term_id};
+use super::{Error, Result, term_id};
 use crate::extract::{Candidate, Place, Ranking, Term};
 
 /// A candidate with its id, and with its scores if it is a term.
-type Entry<'a> = (i64, &'a Candidate, Option<&'a Term>);
+pub(super) type Entry<'a> = (i64, &'a Candidate, Option<&'a Term>);
 
-const TERM: Table<4> = Table {
-    name: "term",
-    columns: [
-        ("corpus_id", Type::INT8),
-        ("term_id", Type::INT8),
-        ("first_version_id", Type::INT8),
-        ("term", Type::TEXT),
-    ],
-};
-
-const SCORE: Table<21> = Table {
+const SCORE: Table<22> = Table {
     name: "score",
     columns: [
         ("version_id", Type::INT8),
@@ -46,24 +35,31 @@ const SCORE: Table<21> = Table {
         ("snc_rank", Type::INT4),
         ("words", Type::INT4),
         ("in_thesaurus", Type::BOOL),
+        ("label", Type::TEXT),
     ],
 };
 
-const CANDIDATE: Table<20> = Table {
+const CANDIDATE: Table<26> = Table {
     name: "candidate",
     columns: [
         ("version_id", Type::INT8),
         ("term_id", Type::INT8),
         ("c_value", Type::FLOAT8),
+        ("prior", Type::FLOAT8),
+        ("learned", Type::FLOAT8),
         ("frequency", Type::INT4),
         ("length", Type::INT4),
         ("kept", Type::BOOL),
+        ("has_spellings", Type::BOOL),
         ("term", Type::TEXT),
+        ("evidence", Type::INT2_ARRAY),
         ("container_terms", Type::TEXT_ARRAY),
+        ("container_ids", Type::INT8_ARRAY),
         ("container_contributions", Type::INT4_ARRAY),
         ("context_words", Type::TEXT_ARRAY),
         ("context_frequencies", Type::INT4_ARRAY),
         ("neighbour_terms", Type::TEXT_ARRAY),
+        ("neighbour_ids", Type::INT8_ARRAY),
         ("neighbour_frequencies", Type::INT4_ARRAY),
         ("neighbour_similarities", Type::FLOAT8_ARRAY),
         ("match_thesauri", Type::TEXT_ARRAY),
@@ -72,6 +68,19 @@ const CANDIDATE: Table<20> = Table {
         ("match_exact", Type::BOOL_ARRAY),
         ("occurrence_documents", Type::INT8_ARRAY),
         ("occurrence_places", Type::INT8_ARRAY),
+    ],
+};
+
+const VARIANT: Table<7> = Table {
+    name: "variant",
+    columns: [
+        ("version_id", Type::INT8),
+        ("variant_id", Type::INT8),
+        ("term_id", Type::INT8),
+        ("frequency", Type::INT4),
+        ("merged", Type::BOOL),
+        ("kind", Type::TEXT),
+        ("variant", Type::TEXT),
     ],
 };
 
@@ -89,7 +98,7 @@ const CONTEXT_WORD: Table<5> = Table {
 /// The candidates in the order of their ids, in which the tables' indexes are cheapest to fill.
 pub(super) fn entries(ranking: &Ranking) -> Result<Vec<Entry<'_>>> {
     let mut entries: Vec<Entry> = (ranking.candidates.par_iter())
-        .map(|candidate| (term_id(&candidate.text), candidate, None))
+        .map(|candidate| (term_id(candidate.string()), candidate, None))
         .collect();
     for term in &ranking.terms {
         entries[term.candidate].2 = Some(term);
@@ -101,34 +110,8 @@ pub(super) fn entries(ranking: &Ranking) -> Result<Vec<Entry<'_>>> {
     }
 }
 
-fn collision(one: &str, other: &str) -> Error {
+pub(super) fn collision(one: &str, other: &str) -> Error {
     Error::Collision(format!("the terms \"{one}\" and \"{other}\""))
-}
-
-pub(super) async fn write_new_terms(
-    connection: &mut PgConnection,
-    corpus: &Corpus,
-    version_id: i64,
-    entries: &[Entry<'_>],
-) -> Result<()> {
-    let known = sqlx::query!(
-        "SELECT term_id, term FROM termbase_data.term WHERE corpus_id = $1",
-        corpus.id
-    );
-    let known = known.fetch_all(&mut *connection).await?;
-    let known: HashMap<i64, String> = (known.into_iter().map(|r| (r.term_id, r.term))).collect();
-    let mut new = Vec::new();
-    for (id, candidate, _) in entries.iter().filter(|entry| entry.1.kept) {
-        match known.get(id) {
-            None => new.push((id, &candidate.text)),
-            Some(term) if *term == candidate.text => {}
-            Some(term) => return Err(collision(term, &candidate.text)),
-        }
-    }
-    let copy = TERM.copy(connection, new, |(id, term), row| {
-        row.write([&corpus.id, id, &version_id, term])
-    });
-    copy.await
 }
 
 pub(super) async fn write_scores(
@@ -161,6 +144,7 @@ pub(super) async fn write_scores(
             &(term.ranks.snc as i32),
             &(candidate.word_count() as i32),
             &ranking.matches.of(term.candidate).any(|found| found.exact),
+            &(candidate.string() != candidate.text).then_some(&candidate.text),
         ])
     });
     copy.await
@@ -173,6 +157,9 @@ pub(super) async fn write_candidates(
     entries: &[Entry<'_>],
 ) -> Result<()> {
     let text = |index: usize| ranking.candidates[index].text.as_str();
+    let own_id = |a: &Candidate| (a.string() != a.text).then(|| term_id(a.string()));
+    let own_ids: Vec<Option<i64>> = ranking.candidates.par_iter().map(own_id).collect();
+    let unless_null = |ids: Vec<Option<i64>>| ids.iter().any(Option::is_some).then_some(ids);
     let copy = CANDIDATE.copy(connection, entries, |&(id, candidate, term), row| {
         let containers = &candidate.containers;
         let words = term.map_or(&[][..], |term| &term.context.words);
@@ -180,6 +167,7 @@ pub(super) async fn write_candidates(
         let matches: Vec<_> = (term.iter())
             .flat_map(|term| ranking.matches.of(term.candidate))
             .collect();
+        let estimate = term.and_then(|term| term.estimate.as_ref());
         let similar = term.is_some_and(|term| term.information.semantic > 0.0);
         let (documents, places): (Vec<i64>, Vec<i64>) = (ranking.places(candidate))
             .map(|place| (place.passage.document, pack(place)))
@@ -188,15 +176,34 @@ pub(super) async fn write_candidates(
             &version_id,
             &id,
             &candidate.c_value,
+            &estimate.map(|estimate| estimate.prior),
+            &estimate.map(|estimate| estimate.learned),
             &(candidate.frequency() as i32),
             &(candidate.length as i32),
             &candidate.kept,
+            &candidate
+                .variants
+                .iter()
+                .any(|variant| variant.kind.is_merged()),
             &candidate.text,
+            &estimate.map(|estimate| &estimate.evidence),
             &array(containers.iter().map(|&(container, _)| text(container))),
+            &unless_null(
+                containers
+                    .iter()
+                    .map(|&(container, _)| own_ids[container])
+                    .collect(),
+            ),
             &array(containers.iter().map(|&(_, added)| added as i32)),
             &array(words.iter().map(|&(word, _)| ranking.word(word))),
             &array(words.iter().map(|&(_, frequency)| frequency as i32)),
             &array(neighbours.iter().map(|d| text(d.candidate as usize))),
+            &unless_null(
+                neighbours
+                    .iter()
+                    .map(|d| own_ids[d.candidate as usize])
+                    .collect(),
+            ),
             &array(neighbours.iter().map(|d| d.frequency as i32)),
             &array(neighbours.iter().filter(|_| similar).map(|d| d.similarity)),
             &array(matches.iter().map(|found| found.thesaurus)),
@@ -214,6 +221,27 @@ pub(super) async fn write_candidates(
 fn pack(place: Place) -> i64 {
     let length = (place.end_char - place.first_char).min(0xfff);
     i64::from(place.passage.number) << 40 | i64::from(place.first_char) << 12 | i64::from(length)
+}
+
+pub(super) async fn write_variants(
+    connection: &mut PgConnection,
+    version_id: i64,
+    entries: &[Entry<'_>],
+) -> Result<()> {
+    let variants =
+        (entries.iter()).flat_map(|(id, a, _)| a.variants.iter().map(move |variant| (id, variant)));
+    let copy = VARIANT.copy(connection, variants, |(id, variant), row| {
+        row.write([
+            &version_id,
+            &term_id(&variant.string),
+            id,
+            &(variant.frequency as i32),
+            &variant.kind.is_merged(),
+            &variant.kind.name(),
+            &variant.written,
+        ])
+    });
+    copy.await
 }
 
 pub(super) async fn write_context_words(

@@ -25,6 +25,8 @@ pub(crate) struct Version {
     pub verdicts_digest: Vec<u8>,
     pub terms: i32,
     pub seed_terms: i32,
+    pub likely_terms: Option<i32>,
+    pub learned_from: Option<i32>,
     pub has_detail: bool,
 }
 
@@ -50,7 +52,7 @@ impl Store {
             Version,
             r#"SELECT version_id AS id, number AS "number!", settings AS "settings: _",
                    thesauri AS "thesauri: _", documents_digest, verdicts_digest, terms, seed_terms,
-                   has_detail
+                   likely_terms, learned_from, has_detail
                FROM termbase_data.version
                WHERE corpus_id = $1 AND number = coalesce($2, number) AND has_scores
                ORDER BY number DESC LIMIT 1"#,
@@ -117,7 +119,8 @@ impl Store {
     pub(crate) async fn reclaim_space(&mut self) -> Result<()> {
         let vacuum = sqlx::raw_sql(
             "VACUUM (SKIP_LOCKED)
-                 termbase_data.candidate, termbase_data.context_word, termbase_data.score",
+                 termbase_data.candidate, termbase_data.context_word, termbase_data.score,
+                 termbase_data.variant",
         );
         vacuum.execute(&mut self.connection).await?;
         Ok(())
@@ -143,6 +146,7 @@ pub(super) async fn delete_rows(
 ) -> Result<()> {
     sqlx::query!(
         "WITH candidates AS (DELETE FROM termbase_data.candidate WHERE version_id = ANY($1)),
+             variants AS (DELETE FROM termbase_data.variant WHERE version_id = ANY($1)),
              words AS (DELETE FROM termbase_data.context_word WHERE version_id = ANY($1))
          DELETE FROM termbase_data.score WHERE version_id = ANY($1) AND NOT $2",
         versions,

@@ -2,10 +2,11 @@
 
 use super::tagger::lexicon::{class, folded};
 use super::tagger::model::Model;
-use super::{Tag, normalise_word};
+use super::{Tag, Tagger, normalise_word};
 
 /// Plural endings and their singulars. The first that gives a noun of WordNet is taken.
-const ENDINGS: [(&str, &str); 13] = [
+const ENDINGS: [(&str, &str); 14] = [
+    ("lenses", "lens"),
     ("sses", "ss"),
     ("ies", "y"),
     ("s", ""),
@@ -43,6 +44,8 @@ const INVARIANT: [&str; 9] = [
     "data", "species", "series", "news", "odds", "clothes", "physics", "diabetes", "feces",
 ];
 
+const SINGULAR_ENDINGS: [&str; 7] = ["ss", "us", "is", "as", "os", "ics", "lens"];
+
 /// Plurals that WordNet lists as irregular, but that are more often regular.
 const REGULAR: [&str; 3] = ["bases", "taxes", "ellipses"];
 
@@ -74,6 +77,32 @@ pub(super) fn noun_lemma(form: &str, tag: Tag, model: &Model) -> String {
         .map_while(|(a, b)| (a == b).then(|| a.len_utf8()))
         .sum();
     [start, &last[..shared], &singular[shared..]].concat()
+}
+
+/// The singular of a lower-case word that is a plural by its form alone.
+pub(super) fn singular_if_plural(word: &str) -> Option<String> {
+    static ENGLISH: std::sync::LazyLock<Tagger> = std::sync::LazyLock::new(Tagger::english);
+    let model = ENGLISH.model();
+    let last = word.bytes().last()?;
+    // The last letters of every plural but a few of WordNet's irregular ones.
+    if !b"saeinh".contains(&last) && !word.ends_with("feet") || word.len() < 4 {
+        return None;
+    }
+    let is_irregular = || {
+        let plurals = &model.language.plurals;
+        (plurals.binary_search_by(|(listed, _)| listed.as_str().cmp(word))).is_ok()
+    };
+    let is_plural = match (last, model.lexicon.listed(word) & class::NOUN != 0) {
+        // WordNet also lists *rights* and *glasses*.
+        (b's', true) => {
+            let usual = model.lexicon.usual(word).map(|label| label.tag());
+            usual != Some(Tag::Noun) && !SINGULAR_ENDINGS.iter().any(|end| word.ends_with(end))
+        }
+        (b's', false) => !word.ends_with("ss"),
+        (_, true) => is_irregular(),
+        (_, false) => is_irregular() || word.ends_with("men") || word.ends_with("ae"),
+    };
+    is_plural.then(|| singular(word, model)).flatten()
 }
 
 fn singular(plural: &str, model: &Model) -> Option<String> {

@@ -4,10 +4,13 @@
 //! [`Tagger`] make them from raw text. The extractor reads them back as words, normalised and
 //! joined as the method defines.
 
+mod english;
+mod fold;
 mod lemma;
 mod normalise;
 mod passage;
 mod segment;
+mod spelling;
 mod tag;
 mod tagger;
 #[cfg(test)]
@@ -16,12 +19,15 @@ mod train;
 mod words;
 mod write;
 
+pub(crate) use english::Usage;
+pub(crate) use fold::{Difference, difference, fold_term, fold_word, follows_head, parts};
 pub(crate) use normalise::{normalise_term, normalise_word};
 pub(crate) use passage::{Corrupt, Passage, PassageWriter, Token};
 pub(crate) use segment::Block;
 pub(crate) use tag::{Class, Tag};
 pub(crate) use tagger::Tagger;
 pub(crate) use train::{WORDNET_FILES, train};
+pub(crate) use words::{Sentence, Word};
 pub(crate) use write::{write_conllu, write_penn};
 
 #[cfg(test)]
@@ -38,6 +44,8 @@ pub(crate) mod testing {
                     "N" => Tag::Noun,
                     "A" => Tag::Adjective,
                     "V" => Tag::Verb,
+                    "D" => Tag::PastParticiple,
+                    "#" => Tag::Number,
                     "P" => Tag::Preposition,
                     "S" => Tag::Possessive,
                     "H" => Tag::Hyphen,

@@ -11,6 +11,7 @@ pub(crate) enum Class {
     Other,
 }
 
+#[cfg(test)]
 impl Class {
     pub(crate) fn name(self) -> &'static str {
         match self {

@@ -8,7 +8,8 @@ use super::{Class, Corrupt, Passage, Tag, Token};
 /// One word of a [`Sentence`].
 #[derive(Clone, Debug)]
 pub(crate) struct Word {
-    pub class: Class,
+    /// A joined word has the tag that gives its class.
+    pub tag: Tag,
     /// The bytes of the passage's text that it was written as.
     pub span: Range<usize>,
     form: Range<usize>,
@@ -40,9 +41,9 @@ impl Sentence {
             push_normalised(&mut self.forms, token.form);
             match (self.words.last_mut(), token.tag, rest.first()) {
                 (Some(word), Tag::Possessive, _) => {
-                    word.class = match word.class {
-                        Class::Noun | Class::Adjective => Class::Adjective,
-                        _ => Class::Other,
+                    word.tag = match word.tag.class() {
+                        Class::Noun | Class::Adjective => Tag::Adjective,
+                        _ => Tag::Other,
                     };
                     word.span.end = span.end;
                     word.form.end = self.forms.len();
@@ -54,15 +55,15 @@ impl Sentence {
                 {
                     tokens = &rest[1..];
                     push_normalised(&mut self.forms, next.form);
-                    word.class = match class(next) {
-                        Class::Verb => Class::Adjective,
-                        class => class,
+                    word.tag = match next.tag.class() {
+                        Class::Verb => Tag::Adjective,
+                        _ => next.tag,
                     };
                     word.span.end = next_span.end;
                     word.form.end = self.forms.len();
                 }
                 _ => self.words.push(Word {
-                    class: class(token),
+                    tag: tag(token),
                     span: span.clone(),
                     form: start..self.forms.len(),
                 }),
@@ -71,11 +72,11 @@ impl Sentence {
     }
 }
 
-fn class(token: &Token) -> Class {
+fn tag(token: &Token) -> Tag {
     if has_letter_or_digit(token.form) {
-        token.tag.class()
+        token.tag
     } else {
-        Class::Other
+        Tag::Other
     }
 }
 
@@ -106,7 +107,7 @@ mod tests {
         passages(tagged)[0]
             .for_each_sentence_of_words(|sentence| {
                 let words = sentence.words().iter();
-                all.extend(words.map(|w| format!("{}/{}", sentence.form(w), w.class.name())));
+                all.extend(words.map(|w| format!("{}/{}", sentence.form(w), w.tag.class().name())));
             })
             .unwrap();
         all.join(" ")

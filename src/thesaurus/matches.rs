@@ -3,6 +3,7 @@
 //! Each term is looked up once in each thesaurus. Terms that reach the same label share one
 //! list of ancestors, so a similarity is a merge of two short sorted lists.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::iter;
 use std::ops::Range;
@@ -12,10 +13,29 @@ use foldhash::HashMap;
 use super::hierarchy::Ancestor;
 use super::similarity::similarity;
 use super::{Hierarchy, Label};
+use crate::text::fold_term;
+
+/// How terms are compared with labels.
+#[derive(Clone, Copy)]
+pub(crate) struct LookUp<'a> {
+    pub prepositions: &'a BTreeSet<String>,
+    /// Whether any variant of a label matches.
+    pub folds: bool,
+}
+
+impl LookUp<'_> {
+    /// The keys to try for a term, best first. The first is that of the whole term.
+    pub(crate) fn keys<'t>(&self, term: &'t str) -> impl Iterator<Item = Cow<'t, str>> {
+        look_up_keys(term, self.prepositions).map(|key| match self.folds {
+            true => fold_term(key).into(),
+            false => key.into(),
+        })
+    }
+}
 
 /// The strings to try for a term, best first: the whole term, then what stands before its first
 /// listed preposition, losing words from the left down to the head word.
-pub(crate) fn look_up_keys<'a>(
+fn look_up_keys<'a>(
     term: &'a str,
     prepositions: &BTreeSet<String>,
 ) -> impl Iterator<Item = &'a str> {
@@ -51,13 +71,9 @@ pub(crate) struct Match<'a> {
 pub(crate) struct Matches(Vec<Searched>);
 
 impl Matches {
-    pub(crate) fn new(
-        mut thesauri: Vec<Thesaurus>,
-        terms: &[&str],
-        prepositions: &BTreeSet<String>,
-    ) -> Self {
+    pub(crate) fn new(mut thesauri: Vec<Thesaurus>, terms: &[&str], look_up: &LookUp) -> Self {
         thesauri.sort_by(|a, b| a.name.cmp(&b.name));
-        let search = |thesaurus| Searched::new(thesaurus, terms, prepositions);
+        let search = |thesaurus| Searched::new(thesaurus, terms, look_up);
         Self(thesauri.into_iter().map(search).collect())
     }
 
@@ -107,8 +123,11 @@ struct Entry {
 }
 
 impl Searched {
-    fn new(thesaurus: Thesaurus, terms: &[&str], prepositions: &BTreeSet<String>) -> Self {
+    fn new(thesaurus: Thesaurus, terms: &[&str], look_up: &LookUp) -> Self {
         let mut labels = thesaurus.labels;
+        for label in labels.iter_mut().filter(|_| look_up.folds) {
+            label.key = label.folded();
+        }
         labels.sort_unstable_by(|a, b| {
             (&a.key, &a.concept, &a.written).cmp(&(&b.key, &b.concept, &b.written))
         });
@@ -124,8 +143,8 @@ impl Searched {
             start += same.len();
         }
         let look_up = |term: &&str| {
-            let (index, exact) = look_up_keys(term, prepositions)
-                .find_map(|key| Some((*by_key.get(key)?, key.len() == term.len())))?;
+            let (index, exact) = (look_up.keys(term).enumerate())
+                .find_map(|(tried, key)| Some((*by_key.get(&*key)?, tried == 0)))?;
             let entry = &mut entries[index as usize];
             if entry.ancestors.is_empty() {
                 let same = &labels[entry.labels.clone()];
@@ -158,6 +177,44 @@ mod tests {
         ["of".to_owned()].into()
     }
 
+    fn found(thesauri: Vec<Thesaurus>, terms: &[&str], folds: bool) -> Matches {
+        let prepositions = &of();
+        Matches::new(
+            thesauri,
+            terms,
+            &LookUp {
+                prepositions,
+                folds,
+            },
+        )
+    }
+
+    #[test]
+    fn variants_match_only_where_the_preset_merges_them() {
+        let labels = |folds| {
+            let paths = thesaurus("t", "T-Lymphocytes\tT.1\nTumors\tT.2\nAIDS\tT.3");
+            let matches = found(
+                vec![paths],
+                &["T lymphocyte", "solid tumours", "first aid"],
+                folds,
+            );
+            let first = |term| {
+                matches
+                    .of(term)
+                    .next()
+                    .map(|m| (m.label.to_owned(), m.exact))
+            };
+            [0, 1, 2].map(first)
+        };
+        assert_eq!(labels(false), [None, None, None]);
+        let expected = [
+            Some(("T-Lymphocytes".into(), true)),
+            Some(("Tumors".into(), false)),
+            None,
+        ];
+        assert_eq!(labels(true), expected);
+    }
+
     #[test]
     fn a_term_is_cut_at_its_preposition_and_then_shortened_from_the_left() {
         let keys = |term| look_up_keys(term, &of()).collect::<Vec<_>>().join(", ");
@@ -177,13 +234,13 @@ mod tests {
     fn the_papers_example_gives_0_8_and_different_roots_give_0() {
         let paths = thesaurus("paper", "cyst\tT.A.1.1.1\nscar\tT.A.1.1.2\nlens\tU.A.1.1.1");
         let terms = ["cyst", "old scar", "lens", "unknown"];
-        let matches = Matches::new(vec![paths], &terms, &of());
+        let matches = found(vec![paths], &terms, false);
         assert_eq!(
             [0, 1, 2, 3].map(|d| matches.similarity(0, d)),
             [1.0, 0.8, 0.0, 0.0]
         );
         assert_eq!(matches.similarity(3, 3), 0.0);
-        assert_eq!(Matches::new(vec![], &terms, &of()).similarity(0, 0), 0.0);
+        assert_eq!(found(vec![], &terms, false).similarity(0, 0), 0.0);
     }
 
     #[test]
@@ -195,7 +252,7 @@ mod tests {
             ),
             thesaurus("a", "wall\tT.1.1.1\nroot\tT.1.1.2\nstem\tT.4"),
         ];
-        let matches = Matches::new(thesauri, &["cell wall", "root", "leaf", "stem"], &of());
+        let matches = found(thesauri, &["cell wall", "root", "leaf", "stem"], false);
         assert_eq!(matches.similarity(0, 1), 0.75);
         assert_eq!(matches.similarity(0, 2), 0.5);
         assert_eq!(matches.similarity(2, 3), 0.0);

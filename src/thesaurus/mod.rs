@@ -17,7 +17,7 @@ mod similarity;
 pub(crate) use self::error::Error;
 pub(crate) use self::hierarchy::Hierarchy;
 pub(crate) use self::load::{Format, Loaded, Options, Skipped, load};
-pub(crate) use self::matches::{Matches, Thesaurus, look_up_keys};
+pub(crate) use self::matches::{LookUp, Matches, Thesaurus};
 
 /// One name of one concept.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,4 +30,15 @@ pub(crate) struct Label {
     pub concept: String,
     /// The concept's places in the hierarchy.
     pub nodes: Vec<u32>,
+}
+
+impl Label {
+    /// The key that it shares with its variants.
+    pub(crate) fn folded(&self) -> String {
+        // Capitals tell an acronym from a plural, but the key may be the label turned round.
+        match self.written.eq_ignore_ascii_case(&self.key) {
+            true => crate::text::fold_term(&self.written),
+            false => crate::text::fold_term(&self.key),
+        }
+    }
 }

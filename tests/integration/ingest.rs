@@ -65,7 +65,7 @@ fn a_tag_map_and_an_encoding_stay_with_the_source() {
     fs::remove_file(sandbox.path("stts.txt")).unwrap();
     sandbox.write("de/b.pos", b"eine/ART gro\xdfe/ADJA Zelle/NN\n");
     sandbox.ok("refresh --min-frequency 1");
-    assert_eq!(sandbox.list("terms", "term frequency"), ["große zelle|2"]);
+    assert_eq!(sandbox.list("terms", "term frequency"), ["große Zelle|2"]);
     sandbox
         .run("ingest de --reset-options")
         .says(3, "--encoding");

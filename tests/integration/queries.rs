@@ -183,7 +183,7 @@ fn the_concordance_quotes_each_occurrence_as_it_was_written() {
     );
     assert_eq!(
         sandbox.list("run a.conllu", "term words"),
-        ["descemet's membrane|2"]
+        ["Descemet's Membrane|2"]
     );
     let quoted = sandbox.sql("SELECT * FROM termbase.concordance('a', ' DESCEMET’S  membrane')");
     let expected = "a.conllu||Déjà, |Descemet’s Membrane| tore.|Déjà, Descemet’s Membrane tore.";

@@ -105,7 +105,7 @@ fn standard_input_adds_a_document_each_time_it_differs() {
         piped(sandbox.command("ingest -"), input).ok();
     }
     assert_eq!(
-        sandbox.list("refresh --dry-run", "term frequency"),
+        sandbox.list("refresh --dry-run --preset paper", "term frequency"),
         ["optic nerve|3"]
     );
     assert_eq!(sandbox.list("corpora", "corpus documents"), ["stdin|2"]);
@@ -164,14 +164,14 @@ fn a_new_tagger_shows_in_status_and_retagging_needs_no_files() {
     sandbox.ok("tagger train odd.conllu --to odd.model");
     sandbox.write("a.txt", "The optic nerve is thin. ".repeat(3));
     let fresh = sandbox.list(
-        "run a.txt --corpus fresh --tagger odd.model",
+        "run a.txt --corpus fresh --preset paper --tagger odd.model",
         "term frequency",
     );
     assert_eq!(fresh, ["optic nerve is|3"]);
     sandbox.ok("corpora drop fresh");
 
     assert_eq!(
-        sandbox.list("run a.txt --once", "term frequency"),
+        sandbox.list("run a.txt --once --preset paper", "term frequency"),
         ["optic nerve|3"]
     );
     let documents = sandbox.list("documents", "document ingested_at");

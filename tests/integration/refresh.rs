@@ -174,7 +174,10 @@ fn tiny_corpora_give_a_sensible_answer() {
         .says(1, "has no term \"cell wall\"");
 
     sandbox.write("one.pos", "The/DT cell/NN wall/NN ./.");
-    sandbox.run("run one.pos").says(0, "try --min-frequency 1");
+    assert_eq!(sandbox.list("run one.pos", "term"), ["cell wall"]);
+    sandbox
+        .run("run one.pos --preset paper")
+        .says(0, "try --min-frequency 1");
     assert_eq!(
         sandbox.list("run one.pos --min-frequency 1", "term score"),
         ["cell wall|0.800000"]
@@ -183,7 +186,7 @@ fn tiny_corpora_give_a_sensible_answer() {
     let equal = ["é/NN b/NN", "z/NN b/NN", "a-b/NN b/NN", "a/NN c/NN"].map(|phrase| (3, phrase));
     sandbox.write("equal.pos", sentences(&equal));
     assert_eq!(
-        sandbox.list("run equal.pos", "rank term"),
+        sandbox.list("run equal.pos --preset paper", "rank term"),
         ["1|a c", "2|a-b b", "3|z b", "4|é b"]
     );
 }

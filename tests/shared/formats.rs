@@ -42,7 +42,9 @@ fn every_tagged_sample_loads_and_yields_its_own_terms() {
 fn a_gzipped_french_treebank_gives_french_terms() {
     let sandbox = Sandbox::new();
     let file = shared("data/treebanks/french-gsd-dev.conllu.gz");
-    let run = format!("run '{file}' --filter 'Noun Adj | Noun Prep Noun' --prepositions de --all");
+    let run = format!(
+        "run '{file}' --filter 'Noun Adj | Noun Prep Noun' --prepositions de --preset paper --all"
+    );
     let terms = sandbox.list(&run, "term");
     for term in ["guerre mondiale", "sahara occidental"] {
         assert!(terms.contains(&term.into()), "{term} is not in {terms:?}");

@@ -31,7 +31,8 @@ fn phrases(text: &str) -> Vec<String> {
     for passage in tag(text) {
         let found = passage.for_each_sentence_of_words(|sentence| {
             let words = sentence.words();
-            let runs = words.split(|word| !matches!(word.class, Class::Noun | Class::Adjective));
+            let runs =
+                words.split(|word| !matches!(word.tag.class(), Class::Noun | Class::Adjective));
             for run in runs.filter(|run| !run.is_empty()) {
                 phrases.push(Vec::from_iter(run.iter().map(|word| sentence.form(word))).join(" "));
             }

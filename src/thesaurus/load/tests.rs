@@ -45,7 +45,11 @@ impl Outcome {
     }
 
     pub(super) fn similarity(&self, a: &str, d: &str) -> f64 {
-        Matches::new(vec![self.thesaurus("")], &[a, d], &BTreeSet::new()).similarity(0, 1)
+        let look_up = crate::thesaurus::LookUp {
+            prepositions: &BTreeSet::new(),
+            folds: false,
+        };
+        Matches::new(vec![self.thesaurus("")], &[a, d], &look_up).similarity(0, 1)
     }
 
     /// What was skipped, with `!` before each fault.

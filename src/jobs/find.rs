@@ -1,0 +1,93 @@
+//! Finds the terms that someone typed, under any of their variants.
+
+use anyhow::{Error, Result, anyhow};
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::lookup::suggestion;
+use crate::store::{Corpus, Found, Store, Version};
+use crate::text::{fold_term, normalise_term};
+
+/// The term of each string in a version, or else in the latest. A corpus may have no version.
+pub(crate) async fn each(
+    store: &mut Store,
+    corpus: &Corpus,
+    version: Option<&Version>,
+    typed: &[impl AsRef<str> + Sync],
+) -> Result<Vec<Option<Found>>> {
+    // PostgreSQL's text cannot hold a NUL, so no term does.
+    let string = |typed: &str| normalise_term(typed).replace('\0', "\u{fffd}");
+    let strings: Vec<String> = typed.iter().map(|typed| string(typed.as_ref())).collect();
+    let mut found = store.find_terms(corpus, version, &strings).await?;
+
+    if found.iter().all(Option::is_some) {
+        return Ok(found);
+    }
+    let latest = store.version(corpus, None).await?;
+    let Some(version) = version.or(latest.as_ref()).filter(|v| v.settings.merges()) else {
+        return Ok(found);
+    };
+    // What is left may be a spelling that the text does not have.
+    let spellings = store.spellings(version).await?;
+    let keys: Vec<String> = spellings
+        .par_iter()
+        .map(|known| fold_term(&known.written))
+        .collect();
+    let by_key: HashMap<String, Found> = keys.into_iter().zip(spellings).rev().collect();
+    for (found, typed) in found.iter_mut().zip(typed) {
+        if found.is_none() {
+            *found = by_key.get(&fold_term(typed.as_ref())).cloned();
+        }
+    }
+    Ok(found)
+}
+
+/// The typed terms, each once. It is an error if the corpus does not know them all.
+pub(crate) async fn terms(
+    store: &mut Store,
+    corpus: &Corpus,
+    typed: &[String],
+) -> Result<Vec<Found>> {
+    let found = each(store, corpus, None, typed).await?;
+    let missing = typed
+        .iter()
+        .zip(&found)
+        .filter(|(_, found)| found.is_none());
+    let missing: Vec<&String> = missing.map(|(typed, _)| typed).collect();
+    if !missing.is_empty() {
+        return Err(unknown(store, corpus, &missing).await?);
+    }
+    let mut ids = HashSet::default();
+    Ok(found
+        .into_iter()
+        .flatten()
+        .filter(|term| ids.insert(term.id))
+        .collect())
+}
+
+pub(crate) async fn term(store: &mut Store, corpus: &Corpus, typed: &str) -> Result<Found> {
+    Ok(terms(store, corpus, &[typed.into()]).await?.remove(0))
+}
+
+/// The error for strings that are no terms of this corpus.
+pub(crate) async fn unknown(
+    store: &mut Store,
+    corpus: &Corpus,
+    typed: &[&String],
+) -> Result<Error> {
+    const SUGGESTIONS: usize = 10;
+    let known = store.known_terms(corpus).await?.into_iter();
+    let terms: Vec<String> = known
+        .map(|term| term.label.unwrap_or(term.string))
+        .collect();
+    let line = |(index, typed): (usize, &&String)| {
+        let near = if index < SUGGESTIONS { &terms[..] } else { &[] };
+        let (name, term) = (&corpus.name, normalise_term(typed));
+        format!(
+            "\"{name}\" has no term \"{term}\"{}",
+            suggestion(&term, near)
+        )
+    };
+    let lines: Vec<String> = typed.iter().enumerate().map(line).collect();
+    Ok(anyhow!(lines.join("\n")))
+}
