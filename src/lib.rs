@@ -7,6 +7,7 @@
 mod cli;
 mod cluster;
 mod evaluate;
+mod exchange;
 mod extract;
 mod formats;
 mod jobs;

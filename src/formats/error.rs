@@ -30,6 +30,10 @@ pub(crate) enum Error {
     )]
     Binary,
 
+    /// A fault of the file as a whole. The cause follows the file's name, as in "is empty".
+    #[error("{cause}; {remedy}")]
+    Unreadable { cause: String, remedy: &'static str },
+
     /// A line breaks the rules of its format.
     #[error("line {line}: {cause}; {remedy}")]
     Syntax {
@@ -47,6 +51,28 @@ impl Error {
             remedy,
         }
     }
+
+    pub(crate) fn unreadable(cause: impl Into<String>, remedy: &'static str) -> Self {
+        let cause = cause.into();
+        Self::Unreadable { cause, remedy }
+    }
+
+    pub(crate) fn password() -> Self {
+        Self::unreadable("is protected by a password", "save a copy without one")
+    }
+
+    /// A library has given up on `what`. Its `reason` may quote the file at any length.
+    pub(crate) fn damaged(what: &str, reason: impl ToString) -> Self {
+        let cause = format!("the {what} is damaged or cut short ({})", brief(reason));
+        Self::unreadable(cause, "download or save the file again")
+    }
+}
+
+/// A library's message, short and harmless enough to print.
+pub(crate) fn brief(message: impl ToString) -> String {
+    let message = message.to_string();
+    let printable = message.chars().filter(|c| !c.is_control());
+    printable.take(120).collect()
 }
 
 /// The start of `text`, short and harmless enough to print on a terminal.

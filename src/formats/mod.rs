@@ -1,19 +1,25 @@
-//! Readers that several folders share: a file's bytes, their text, tables and SKOS.
+//! Readers that several folders share: a file's bytes, their text, tables, XML and SKOS.
 //!
 //! ```text
-//! load ─► unpack ─► decode ─► table, skos, or a caller's own reader
+//! load ─► unpack ─► decode ─► table, xml, skos, or a caller's own reader
 //! ```
 
+mod contain;
 mod encoding;
+mod entities;
 mod error;
 mod file;
+pub(crate) mod language;
 mod rdf;
 pub(crate) mod skos;
 mod stream;
 pub(crate) mod table;
+pub(crate) mod xml;
+pub(crate) mod zip;
 
+pub(crate) use self::contain::contain;
 pub(crate) use self::encoding::{Encoding, decode};
-pub(crate) use self::error::{Error, excerpt, printable};
+pub(crate) use self::error::{Error, brief, excerpt, printable};
 pub(crate) use self::file::{load, load_standard_input, unpack};
 pub(crate) use self::stream::Lines;
 

@@ -9,7 +9,7 @@ mod workbook;
 
 pub(crate) use self::delimited::delimited;
 pub(crate) use self::header::Layout;
-pub(crate) use self::workbook::{WorkbookError, sheets};
+pub(crate) use self::workbook::sheets;
 
 /// A header and the rows below it.
 #[derive(Debug)]
@@ -23,6 +23,8 @@ pub(crate) struct Table {
 /// A row that spends no memory on its blank cells.
 #[derive(Debug)]
 pub(crate) struct SparseRow {
+    /// The line on which it starts, or its number in a workbook's sheet. Both count from 1.
+    pub line: usize,
     /// Each with its column, counted from 0.
     pub cells: Vec<(usize, String)>,
 }
@@ -37,7 +39,10 @@ impl From<Row> for SparseRow {
     fn from(row: Row) -> Self {
         let cells = row.cells.into_iter().enumerate();
         let cells = cells.filter(|(_, text)| !text.is_empty()).collect();
-        Self { cells }
+        Self {
+            line: row.line,
+            cells,
+        }
     }
 }
 

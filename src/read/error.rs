@@ -2,15 +2,12 @@
 
 use super::documents::MAX_SENTENCE_BYTES;
 use crate::formats;
+pub(super) use crate::formats::brief;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
     #[error(transparent)]
     Format(#[from] formats::Error),
-
-    /// A fault of the file as a whole. The cause follows the file's name, as in "is empty".
-    #[error("{cause}; {remedy}")]
-    Unreadable { cause: String, remedy: &'static str },
 
     #[error(
         "line {line}: a sentence is longer than {} MiB; end each sentence with a line end, \
@@ -45,24 +42,14 @@ impl Error {
     }
 
     pub(super) fn unreadable(cause: impl Into<String>, remedy: &'static str) -> Self {
-        let cause = cause.into();
-        Self::Unreadable { cause, remedy }
+        formats::Error::unreadable(cause, remedy).into()
     }
 
     pub(super) fn password() -> Self {
-        Self::unreadable("is protected by a password", "save a copy without one")
+        formats::Error::password().into()
     }
 
-    /// A library has given up on `what`. Its `reason` may quote the file at any length.
     pub(super) fn damaged(what: &str, reason: impl ToString) -> Self {
-        let cause = format!("the {what} is damaged or cut short ({})", brief(reason));
-        Self::unreadable(cause, "download or save the file again")
+        formats::Error::damaged(what, reason).into()
     }
-}
-
-/// A library's message, short and harmless enough to print.
-pub(super) fn brief(message: impl ToString) -> String {
-    let message = message.to_string();
-    let printable = message.chars().filter(|c| !c.is_control());
-    printable.take(120).collect()
 }

@@ -10,10 +10,8 @@
 //! cause and the remedy.
 
 mod articles;
-mod contain;
 mod dispatch;
 mod documents;
-mod entities;
 mod error;
 mod metadata;
 mod names;
@@ -23,8 +21,6 @@ mod records;
 mod tagged;
 #[cfg(test)]
 mod tests;
-mod xml;
-mod zip;
 
 use std::path::Path;
 
@@ -38,7 +34,7 @@ pub(crate) use self::options::{Format, Options};
 pub(crate) use self::record::Metadata;
 use self::record::{Piece, Record};
 pub(crate) use self::tagged::{TagMap, TagSet};
-use crate::formats::{self, holds_byte, numbered_lines};
+use crate::formats::{self, contain, holds_byte, numbered_lines, xml, zip};
 pub(crate) use crate::formats::{Encoding, decode};
 use crate::text::{Block, Passage, Tagger};
 
@@ -80,7 +76,7 @@ pub(crate) fn read(
 ) -> Result<Contents, Error> {
     let extension = names::extension(file_name.unwrap_or_default());
     let mut warnings = Vec::new();
-    let found = contain::contain(|| dispatch::read(bytes, &extension, options, &mut warnings))?;
+    let found = contain(|| dispatch::read(bytes, &extension, options, &mut warnings))?;
     let records = match found {
         Found::Tagged(contents) => return Ok(contents),
         Found::Records(records) => records,

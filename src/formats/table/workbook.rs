@@ -10,29 +10,23 @@ use calamine::{DataRef, Reader, Xlsx, XlsxError};
 use super::header::{self, Known};
 use super::{SparseRow, Table, tidy};
 use crate::formats::file::MAX_FILE_BYTES;
+use crate::formats::{Error, zip};
 
 /// A spreadsheet keeps 15 digits of a number.
 const LEAST_ROUNDED: f64 = 1e15;
 
-#[derive(Debug)]
-pub(crate) enum WorkbookError {
-    Password,
-    /// Many cells can share one long string, so the text may far exceed the unpacked file.
-    TooLarge,
-    Damaged(XlsxError),
-}
-
-impl From<XlsxError> for WorkbookError {
+impl From<XlsxError> for Error {
     fn from(error: XlsxError) -> Self {
         match error {
-            XlsxError::Password => Self::Password,
-            error => Self::Damaged(error),
+            XlsxError::Password => Self::password(),
+            error => Self::damaged("workbook", error),
         }
     }
 }
 
 /// The sheets that are not empty, hidden ones included.
-pub(crate) fn sheets(bytes: &[u8], known: Known) -> Result<Vec<Table>, WorkbookError> {
+pub(crate) fn sheets(bytes: &[u8], known: Known) -> Result<Vec<Table>, Error> {
+    zip::check(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes))?;
     let mut tables = Vec::new();
     let mut size = 0;
@@ -45,15 +39,19 @@ pub(crate) fn sheets(bytes: &[u8], known: Known) -> Result<Vec<Table>, WorkbookE
         while let Some(cell) = cells.next_cell()? {
             let text = spell(cell.get_value());
             size += text.len() as u64;
+            // Many cells can share one long string, so the text may far exceed the unpacked file.
             if size > MAX_FILE_BYTES {
-                return Err(WorkbookError::TooLarge);
+                return Err(Error::TooLarge);
             }
             if !text.is_empty() {
                 let (row, column) = cell.get_position();
                 lines.entry(row).or_default().push((column as usize, text));
             }
         }
-        let rows = Vec::from_iter(lines.into_values().map(|cells| SparseRow { cells }));
+        let rows = Vec::from_iter(lines.into_iter().map(|(row, cells)| SparseRow {
+            line: row as usize + 1,
+            cells,
+        }));
         let (header, _) = header::find(&rows, known);
         tables.extend(Table::below(header, rows, Some(name)));
     }

@@ -72,7 +72,7 @@ fn visit(
 ) -> Result<(), Error> {
     let bytes = archive.member(part)?.unwrap_or_default();
     let text = decode(&bytes, None).map_err(|_| Error::damaged("Word document", part))?;
-    let outcome = xml::for_each(&text, names, |element| {
+    let outcome = xml::for_each::<Error>(&text, names, |element| {
         visit(element);
         Ok(())
     });

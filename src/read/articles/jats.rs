@@ -23,7 +23,7 @@ const PARTS: [&str; 10] = [
 
 pub(in crate::read) fn read(text: &str) -> Result<Vec<Record>, Error> {
     let mut records = Vec::new();
-    xml::for_each(text, &["article"], |article| {
+    xml::for_each::<Error>(text, &["article"], |article| {
         let parts = PARTS.iter().flat_map(|path| article.all(path));
         records.push(Record {
             title: tree::line(article.find(TITLE), role),

@@ -21,7 +21,7 @@ const IMPRINT: &str = "teiHeader/fileDesc/sourceDesc/biblStruct/monogr/imprint";
 
 pub(in crate::read) fn read(text: &str) -> Result<Vec<Record>, Error> {
     let mut records = Vec::new();
-    xml::for_each(text, &["TEI", "TEI.2"], |tei| {
+    xml::for_each::<Error>(text, &["TEI", "TEI.2"], |tei| {
         let title = tei.find("teiHeader/fileDesc/titleStmt/title");
         let parts = PARTS.iter().flat_map(|path| tei.all(path));
         records.push(Record {

@@ -12,7 +12,7 @@ mod tests;
 
 use super::articles::{self, docx, html, jats, markdown, pdf, tei};
 use super::record::Record;
-use super::{Contents, Error, Format, Options, is_among, records, tagged, zip};
+use super::{Contents, Error, Format, Options, is_among, records, tagged};
 use crate::formats::{self, decode};
 
 const TAGGED_EXTENSIONS: &str = "pos conllu vrt vert";
@@ -35,10 +35,7 @@ pub(super) fn read(
         (Some(found), Some(given)) if found != given => return Err(given.mismatch()),
         (Some(Format::Pdf), _) => vec![pdf::read(bytes, warnings)?],
         (Some(Format::Docx), _) => vec![docx::read(bytes)?],
-        (Some(_), _) => {
-            zip::check(bytes)?;
-            records::read_workbook(bytes, options)?
-        }
+        (Some(_), _) => records::read_workbook(bytes, options)?,
     };
     Ok(Found::Records(records))
 }
@@ -49,7 +46,7 @@ fn read_text(
     options: &Options,
     warnings: &mut Vec<String>,
 ) -> Result<Found, Error> {
-    let encoding = (options.encoding).or_else(|| recognise::declared_encoding(bytes));
+    let encoding = (options.encoding).or_else(|| formats::xml::declared_encoding(bytes));
     let text = &*decode(bytes, encoding).or_else(|error| {
         // No encoding would help a binary file. The bytes of UTF-16 only look like one.
         if matches!(error, formats::Error::Malformed { .. }) {

@@ -3,10 +3,9 @@
 use super::binary;
 use crate::formats::excerpt;
 use crate::read::articles::{html_tags, markdown};
-use crate::read::{Encoding, Error, Format, is_among, records, xml};
+use crate::read::{Error, Format, is_among, records, xml};
 
 /// HTML asks for its encoding to be declared in the first kilobyte, and pages overshoot.
-const HEAD_BYTES: usize = 4096;
 
 const AS_RIS: &str = "export the records as RIS";
 
@@ -17,24 +16,6 @@ const EXPORTS: [(&[&str], &str, &str); 4] = [
     (&["RT ", "SR "], "RefWorks' tagged text", AS_RIS),
     (&["=LDR "], "MARC as text", "convert it to MARCXML"),
 ];
-
-/// The encoding that an XML or HTML file declares for itself.
-pub(super) fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
-    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD_BYTES)]).to_lowercase();
-    let mut tags = head.trim_start().strip_prefix('<')?.split('<');
-    let value = tags.find_map(|tag| {
-        let (name, attributes) = tag.split('>').next()?.split_once(char::is_whitespace)?;
-        match name {
-            "?xml" => attributes.split_once("encoding"),
-            "meta" => attributes.split_once("charset"),
-            _ => None,
-        }
-    })?;
-    let mut words = value.1.split(['=', '"', '\'', ' ', ';', '/', '?']);
-    let label = words.find(|word| !word.is_empty())?;
-    // A declaration that can be read byte by byte is not in UTF-16, whatever it says.
-    label.parse().ok().filter(|_| !label.starts_with("utf-16"))
-}
 
 /// The format of text that has markup or fields.
 pub(super) fn structured(text: &str, extension: &str) -> Option<Format> {
@@ -67,7 +48,7 @@ pub(super) fn prose(text: &str, extension: &str) -> Result<Format, Error> {
         return Ok(Format::Html);
     }
     if is_xml || (!root.is_empty() && text.ends_with(&format!("{root}>"))) {
-        xml::for_each(text, &[], |_| Ok(()))?;
+        xml::for_each::<Error>(text, &[], |_| Ok(()))?;
         let cause = match root.as_str() {
             "" => "is not XML, though it is named so".into(),
             root => format!("is XML of an unknown kind (`<{}>`)", excerpt(root)),

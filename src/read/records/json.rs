@@ -39,6 +39,7 @@ pub(super) fn table(text: &str) -> Result<Option<Table>, Error> {
         let mut cells = BTreeMap::new();
         flatten("", object.into(), &mut columns, &mut cells);
         rows.push(SparseRow {
+            line: rows.len() + 1,
             cells: cells.into_iter().collect(),
         });
     };
@@ -54,7 +55,7 @@ pub(super) fn table(text: &str) -> Result<Option<Table>, Error> {
     }
     let mut cells = Vec::from_iter(columns.into_iter().map(|(name, place)| (place, name)));
     cells.sort();
-    let header = SparseRow { cells };
+    let header = SparseRow { line: 1, cells };
     Ok((!rows.is_empty()).then_some(Table {
         name: None,
         header,

@@ -29,7 +29,7 @@ mod tests;
 use super::error::brief;
 use super::record::Record;
 use super::{Error, Format, Options, xml};
-use crate::formats::table::{self, WorkbookError};
+use crate::formats::table;
 
 /// How much of a file's start is searched for signs of its format.
 const HEAD_BYTES: usize = 1 << 16;
@@ -130,12 +130,8 @@ pub(super) fn read(text: &str, format: Format, options: &Options) -> Result<Vec<
 
 /// The rows of every sheet of an XLSX workbook.
 pub(super) fn read_workbook(bytes: &[u8], options: &Options) -> Result<Vec<Record>, Error> {
-    match table::sheets(bytes, &|cells| rows::known_headers(cells, options)) {
-        Ok(sheets) => rows::read(&sheets, options),
-        Err(WorkbookError::Password) => Err(Error::password()),
-        Err(WorkbookError::TooLarge) => Err(crate::formats::Error::TooLarge.into()),
-        Err(WorkbookError::Damaged(reason)) => Err(Error::damaged("workbook", reason)),
-    }
+    let sheets = table::sheets(bytes, &|cells| rows::known_headers(cells, options))?;
+    rows::read(&sheets, options)
 }
 
 /// A download that holds a server's complaint in place of records.

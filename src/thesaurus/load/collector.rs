@@ -7,8 +7,8 @@ use std::ops::ControlFlow;
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
 
-use super::{Format, Loaded, Skipped, language};
-use crate::formats::{excerpt, printable};
+use super::{Format, Loaded, Skipped};
+use crate::formats::{excerpt, language, printable};
 use crate::text::normalise_term;
 use crate::thesaurus::{Error, Hierarchy, Label};
 

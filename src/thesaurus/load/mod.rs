@@ -6,7 +6,6 @@
 
 mod collector;
 mod graph;
-mod language;
 mod layout;
 mod obo;
 mod paths;

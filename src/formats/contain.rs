@@ -4,15 +4,14 @@ use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
-use super::Error;
-use super::error::brief;
+use super::{Error, brief};
 
 thread_local! {
     static CONTAINED: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Runs `reader` on this thread. Panics elsewhere are still printed.
-pub(super) fn contain<T>(reader: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+pub(crate) fn contain<T, E: From<Error>>(reader: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let print = panic::take_hook();
@@ -30,13 +29,13 @@ pub(super) fn contain<T>(reader: impl FnOnce() -> Result<T, Error>) -> Result<T,
         let message = message.or_else(|| payload.downcast_ref::<&str>().copied());
         let reason = brief(message.unwrap_or("no reason given"));
         let cause = format!("its reader failed, so it may be damaged ({reason})");
-        Err(Error::unreadable(cause, "save it again, or as plain text"))
+        Err(Error::unreadable(cause, "save it again, or as plain text").into())
     })
 }
 
 #[test]
 fn a_panic_becomes_an_error() {
-    let error = contain::<()>(|| panic!("page {}", 3)).unwrap_err();
+    let error = contain::<(), Error>(|| panic!("page {}", 3)).unwrap_err();
     assert!(error.to_string().contains("may be damaged (page 3)"));
     assert!(!CONTAINED.get());
 }

@@ -13,7 +13,7 @@ const THREE_LETTERS: [(&str, &str); 37] = [
 ];
 
 /// A language without its region, so that `en-GB`, `EN` and `ENG` are all `en`.
-pub(super) fn primary(tag: &str) -> String {
+pub(crate) fn primary(tag: &str) -> String {
     let first = tag.trim().split(['-', '_']).next().unwrap_or_default();
     let first = first.to_ascii_lowercase();
     match THREE_LETTERS.iter().find(|(long, _)| *long == first) {

@@ -6,36 +6,37 @@
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use super::Error;
 use super::entities::Entities;
-use super::error::brief;
-use crate::formats::excerpt;
+use super::{Encoding, Error, brief, excerpt};
 
-pub(super) const MAX_DEPTH: usize = 256;
+pub(crate) const MAX_DEPTH: usize = 256;
+
+/// How far into a file its encoding may be declared.
+const HEAD_BYTES: usize = 4096;
 
 const EXPORT_AGAIN: &str = "download or export the file again";
 
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Element {
+pub(crate) struct Element {
     pub name: String,
     pub nodes: Vec<Node>,
     attributes: Vec<(String, String)>,
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Node {
+pub(crate) enum Node {
     Element(Element),
     Text(String),
 }
 
 impl Element {
-    pub(super) fn attribute(&self, name: &str) -> Option<&str> {
+    pub(crate) fn attribute(&self, name: &str) -> Option<&str> {
         let found = self.attributes.iter().find(|(key, _)| key == name);
         found.map(|(_, value)| value.as_str())
     }
 
     /// The text that is directly inside, with its white space.
-    pub(super) fn texts(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
         self.nodes.iter().filter_map(|node| match node {
             Node::Element(_) => None,
             Node::Text(text) => Some(text.as_str()),
@@ -43,23 +44,23 @@ impl Element {
     }
 
     /// All child elements.
-    pub(super) fn elements(&self) -> impl Iterator<Item = &Self> {
+    pub(crate) fn elements(&self) -> impl Iterator<Item = &Self> {
         self.nodes.iter().filter_map(|node| match node {
             Node::Element(element) => Some(element),
             Node::Text(_) => None,
         })
     }
 
-    pub(super) fn children(&self, name: &str) -> impl Iterator<Item = &Self> {
+    pub(crate) fn children(&self, name: &str) -> impl Iterator<Item = &Self> {
         self.elements().filter(move |child| child.name == name)
     }
 
-    pub(super) fn child(&self, name: &str) -> Option<&Self> {
+    pub(crate) fn child(&self, name: &str) -> Option<&Self> {
         self.elements().find(|child| child.name == name)
     }
 
     /// The elements at a path of children, such as `Abstract/AbstractText`.
-    pub(super) fn all(&self, path: &str) -> Vec<&Self> {
+    pub(crate) fn all(&self, path: &str) -> Vec<&Self> {
         path.split('/').fold(vec![self], |parents, name| {
             let children = parents.into_iter().flat_map(Self::elements);
             children.filter(|child| child.name == name).collect()
@@ -67,15 +68,20 @@ impl Element {
     }
 
     /// The first element at a path of children.
-    pub(super) fn find(&self, path: &str) -> Option<&Self> {
+    pub(crate) fn find(&self, path: &str) -> Option<&Self> {
         self.all(path).first().copied()
     }
 
     /// All the text inside, on one line. Markup adds no space.
-    pub(super) fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
+        one_line(&self.raw_text())
+    }
+
+    /// All the text inside, with its white space.
+    pub(crate) fn raw_text(&self) -> String {
         let mut text = String::new();
         self.append_text(&mut text);
-        one_line(&text)
+        text
     }
 
     fn append_text(&self, text: &mut String) {
@@ -111,7 +117,7 @@ impl Element {
 }
 
 /// The text with single spaces for all its white space.
-pub(super) fn one_line(text: &str) -> String {
+pub(crate) fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for word in text.split_whitespace() {
         line.extend([if line.is_empty() { "" } else { " " }, word]);
@@ -119,8 +125,26 @@ pub(super) fn one_line(text: &str) -> String {
     line
 }
 
+/// The encoding that an XML or HTML file declares for itself.
+pub(crate) fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD_BYTES)]).to_lowercase();
+    let mut tags = head.trim_start().strip_prefix('<')?.split('<');
+    let value = tags.find_map(|tag| {
+        let (name, attributes) = tag.split('>').next()?.split_once(char::is_whitespace)?;
+        match name {
+            "?xml" => attributes.split_once("encoding"),
+            "meta" => attributes.split_once("charset"),
+            _ => None,
+        }
+    })?;
+    let mut words = value.1.split(['=', '"', '\'', ' ', ';', '/', '?']);
+    let label = words.find(|word| !word.is_empty())?;
+    // A declaration that can be read byte by byte is not in UTF-16, whatever it says.
+    label.parse().ok().filter(|_| !label.starts_with("utf-16"))
+}
+
 /// The name of the first element, if the text starts as XML does.
-pub(super) fn root_name(text: &str) -> Option<String> {
+pub(crate) fn root_name(text: &str) -> Option<String> {
     let text = text.trim_start();
     let mut reader = Reader::from_str(text.starts_with('<').then_some(text)?);
     loop {
@@ -138,17 +162,17 @@ pub(super) fn root_name(text: &str) -> Option<String> {
 /// Visits each outermost element that has one of `names`, and checks the rest of the text.
 ///
 /// Documents may follow one another, as they do where a harvest's pages are joined.
-pub(super) fn for_each(
+pub(crate) fn for_each<E: From<Error>>(
     text: &str,
     names: &[&str],
-    mut visit: impl FnMut(Element) -> Result<(), Error>,
-) -> Result<(), Error> {
+    mut visit: impl FnMut(Element) -> Result<(), E>,
+) -> Result<(), E> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let fault = |at: u64, cause: String, remedy| {
         let before = text.bytes().take(at as usize);
         let line = before.filter(|&byte| byte == b'\n').count() + 1;
-        Error::syntax(line, cause, remedy)
+        E::from(Error::syntax(line, cause, remedy))
     };
     let mut entities = Entities::default();
     let mut open: Vec<Element> = Vec::new();
@@ -206,7 +230,7 @@ mod tests {
 
     fn parse(text: &str) -> Result<Element, Error> {
         let mut root = Element::default();
-        for_each(text, &["a", "set"], |element| {
+        for_each::<Error>(text, &["a", "set"], |element| {
             root = element;
             Ok(())
         })?;
@@ -228,7 +252,7 @@ mod tests {
             records.push(record);
             Ok(())
         };
-        for_each(text, &["r"], keep).unwrap();
+        for_each::<Error>(text, &["r"], keep).unwrap();
         assert_eq!(records.len(), 2);
         assert_eq!(records[0].attribute("id"), Some("1 & 2"));
         assert_eq!(records[0].find("t").unwrap().text(), "carcinoma <5");

@@ -1,0 +1,3 @@
+//! Entries, and the files in which they travel. No database is involved.
+
+pub(crate) mod sheet;

@@ -1,0 +1,262 @@
+//! Files for spreadsheets: a header and rows, as CSV or XLSX, written and read back.
+//!
+//! A spreadsheet takes a CSV cell that starts with `=`, `+`, `-` or `@` for a formula, so such text
+//! is written behind an apostrophe, which reading takes off again. XLSX marks text as text.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use rust_xlsxwriter::{DataValidation, Format, Workbook, XlsxError};
+
+use crate::formats::table::{self, SparseRow, Table};
+use crate::formats::{Encoding, Error, contain, decode, excerpt, unpack, zip};
+
+const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Csv,
+    Xlsx,
+}
+
+pub(crate) struct Column<'a> {
+    pub name: &'a str,
+    /// In characters. Only XLSX has widths and drop-down lists.
+    pub width: u16,
+    /// What its drop-down list offers, if it has one. Other values can still be typed.
+    pub choices: &'a [&'a str],
+}
+
+pub(crate) enum Cell<'a> {
+    /// Empty text is a blank cell.
+    Text(Cow<'a, str>),
+    Number(f64),
+}
+
+/// `title` names the sheet of a workbook.
+pub(crate) fn write<'a>(
+    kind: Kind,
+    title: &str,
+    columns: &[Column],
+    rows: impl Iterator<Item = Vec<Cell<'a>>>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    match kind {
+        Kind::Csv => write_csv(columns, rows, out),
+        Kind::Xlsx => out.write_all(&workbook(title, columns, rows).map_err(io::Error::other)?),
+    }
+}
+
+fn write_csv<'a>(
+    columns: &[Column],
+    rows: impl Iterator<Item = Vec<Cell<'a>>>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    // Without the mark, Excel reads the file in a legacy encoding.
+    out.write_all("\u{feff}".as_bytes())?;
+    let mut csv = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(out);
+    csv.write_record(columns.iter().map(|column| column.name))?;
+    for row in rows {
+        csv.write_record(row.into_iter().map(|cell| match cell {
+            Cell::Text(text) if needs_guard(&text) => format!("'{text}"),
+            Cell::Text(text) => text.into_owned(),
+            Cell::Number(number) => number.to_string(),
+        }))?;
+    }
+    csv.flush()
+}
+
+fn workbook<'a>(
+    title: &str,
+    columns: &[Column],
+    rows: impl Iterator<Item = Vec<Cell<'a>>>,
+) -> Result<Vec<u8>, XlsxError> {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet().set_name(title)?;
+    // In a cell of this format, text stays text even after it has been edited.
+    let as_text = Format::new().set_num_format("@");
+    let mut last = 0;
+    for row in rows {
+        last += 1;
+        for (place, cell) in (0..).zip(row) {
+            let written = match cell {
+                Cell::Number(number) => sheet.write_number(last, place, number),
+                Cell::Text(text) if text.is_empty() => continue,
+                // Reading would take its own apostrophe for the guard.
+                Cell::Text(text) if is_guarded(&text) => {
+                    sheet.write_string_with_format(last, place, format!("'{text}"), &as_text)
+                }
+                Cell::Text(text) => sheet.write_string_with_format(last, place, text, &as_text),
+            };
+            written.map_err(|error| {
+                let row = last + 1;
+                XlsxError::CustomError(format!("row {row} does not fit ({error}); use CSV"))
+            })?;
+        }
+    }
+    let bold = Format::new().set_bold();
+    for (place, column) in (0..).zip(columns) {
+        sheet.write_string_with_format(0, place, column.name, &bold)?;
+        sheet.set_column_width(place, column.width)?;
+        if !column.choices.is_empty() {
+            let list = DataValidation::new().allow_list_strings(column.choices)?;
+            let list = list.show_error_message(false);
+            sheet.add_data_validation(1, place, last.max(1), place, &list)?;
+        }
+    }
+    sheet.set_freeze_panes(1, 0)?;
+    workbook.save_to_buffer()
+}
+
+/// Text with apostrophes of its own before the sign is guarded too, so that the guard can be undone.
+fn needs_guard(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(FORMULA_STARTS)
+}
+
+fn is_guarded(text: &str) -> bool {
+    text.starts_with('\'') && needs_guard(text)
+}
+
+/// A CSV file, or one sheet of a workbook.
+pub(crate) struct Sheet(Table);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Row<'a>(&'a SparseRow);
+
+/// The sheets that are not empty. Each one's header is the row with the most names that `is_known`,
+/// which gets them as [`heading`] spells them.
+pub(crate) fn read(
+    bytes: &[u8],
+    encoding: Option<Encoding>,
+    is_known: &dyn Fn(&str) -> bool,
+) -> Result<Vec<Sheet>, Error> {
+    let known = |cells: &[&str]| cells.iter().filter(|cell| is_known(&heading(cell))).count();
+    let bytes = &*unpack(bytes)?;
+    let tables = if !is_workbook(bytes) {
+        Vec::from_iter(table::delimited(&decode(bytes, encoding)?, &known)?)
+    } else if bytes.starts_with(b"PK") && zip::Archive::open(bytes)?.holds("xl/workbook.xml") {
+        contain(|| table::sheets(bytes, &known))?
+    } else {
+        return Err(Error::unreadable(
+            "is an archive or an office file, but not an XLSX workbook that can be opened",
+            "save it as XLSX or CSV, without a password",
+        ));
+    };
+    Ok(tables.into_iter().map(Sheet).collect())
+}
+
+/// Whether the bytes start as a workbook of any kind does.
+pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
+}
+
+/// A column's name in lower case, with `_` between its words: `Subject field:` is `subject_field`.
+pub(crate) fn heading(cell: &str) -> String {
+    let cell = cell.to_lowercase();
+    let words = cell.split(|c: char| !c.is_alphanumeric());
+    Vec::from_iter(words.filter(|word| !word.is_empty())).join("_")
+}
+
+impl Sheet {
+    /// `None` for a CSV file.
+    pub(crate) fn name(&self) -> Option<&str> {
+        self.0.name.as_deref()
+    }
+
+    pub(crate) fn header(&self) -> Row<'_> {
+        Row(&self.0.header)
+    }
+
+    /// The rows below the header that are not blank.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        self.0.rows.iter().map(Row)
+    }
+
+    /// The place of the column with the first of these headings that the sheet has.
+    pub(crate) fn column(&self, headings: &[&str]) -> Result<Option<usize>, Error> {
+        for name in headings {
+            let mut found = (self.header().cells()).filter(|(_, cell)| heading(cell) == *name);
+            match (found.next(), found.next()) {
+                (Some((place, _)), None) => return Ok(Some(place)),
+                (Some((_, cell)), Some(_)) => {
+                    let cause = format!("has two columns named `{}`", excerpt(cell));
+                    return Err(Error::unreadable(cause, "rename or remove one"));
+                }
+                (None, _) => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// Where to look for a row: `line 7` of a CSV file, or `row 7 of Terms`.
+    pub(crate) fn locate(&self, row: Row) -> String {
+        match self.name() {
+            Some(name) => format!("row {} of {}", row.number(), excerpt(name)),
+            None => format!("line {}", row.number()),
+        }
+    }
+}
+
+impl<'a> Row<'a> {
+    /// As a spreadsheet shows it, or in CSV the line on which it starts.
+    pub(crate) fn number(self) -> usize {
+        self.0.line
+    }
+
+    /// The cells that are not blank, trimmed, each with its column's place.
+    pub(crate) fn cells(self) -> impl Iterator<Item = (usize, &'a str)> {
+        let cells = self.0.cells.iter();
+        cells.map(|(place, text)| (*place, &text[usize::from(is_guarded(text))..]))
+    }
+
+    /// Empty for a blank cell.
+    pub(crate) fn cell(self, column: usize) -> &'a str {
+        let found = self.cells().find(|&(place, _)| place == column);
+        found.map_or("", |(_, text)| text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXTS: [&str; 7] = ["=1+1", "-ase", "'@home", "''+", "'tis", "007", "a,\"b\"\né"];
+
+    fn written(kind: Kind) -> Vec<u8> {
+        let column = |name, choices| Column {
+            name,
+            width: 20,
+            choices,
+        };
+        let columns = [column("term", &[]), column("score", &["yes", "no"])];
+        let rows = TEXTS.map(|text| vec![Cell::Text(text.into()), Cell::Number(-1.5)]);
+        let mut bytes = Vec::new();
+        write(kind, "Terms", &columns, rows.into_iter(), &mut bytes).unwrap();
+        bytes
+    }
+
+    #[test]
+    fn text_is_guarded_in_csv_and_comes_back_from_both_kinds() {
+        let csv = String::from_utf8(written(Kind::Csv)).unwrap();
+        assert!(csv.starts_with("\u{feff}term,score\r\n'=1+1,-1.5\r\n'-ase,-1.5\r\n''@home,"));
+        for (kind, last) in [(Kind::Csv, "line 8"), (Kind::Xlsx, "row 8 of Terms")] {
+            let sheet = &read(&written(kind), None, &|name| name == "term").unwrap()[0];
+            assert_eq!(Vec::from_iter(sheet.rows().map(|row| row.cell(0))), TEXTS);
+            assert!(sheet.rows().all(|row| row.cell(1) == "-1.5"));
+            assert_eq!(sheet.locate(sheet.rows().last().unwrap()), last);
+        }
+    }
+
+    #[test]
+    fn columns_are_found_by_name_below_a_title_and_never_guessed() {
+        let text = "My terms\n\nNote;TERM: ;note\n;;\na;cell wall;b\n";
+        let sheet = &read(text.as_bytes(), None, &|name| name == "term").unwrap()[0];
+        assert_eq!(sheet.column(&["label", "term"]).unwrap(), Some(1));
+        assert_eq!(sheet.column(&["verdict"]).unwrap(), None);
+        let error = sheet.column(&["note"]).unwrap_err().to_string();
+        assert!(error.starts_with("has two columns named `Note`"));
+        assert_eq!(Vec::from_iter(sheet.rows().map(Row::number)), [5]);
+    }
+}
