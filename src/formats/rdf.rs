@@ -32,6 +32,27 @@ pub(crate) enum Syntax {
     RdfXml,
 }
 
+/// Whether the text starts as Turtle or N-Triples do.
+pub(crate) fn is_turtle(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim);
+    let first = lines
+        .find(|line| !line.is_empty() && !line.starts_with('#'))
+        .unwrap_or_default();
+    // Turtle's other keywords are also words that a label may start with.
+    let keyword = first.split_whitespace().next().unwrap_or_default();
+    let declares =
+        matches!(&*keyword.to_ascii_lowercase(), "prefix" | "base") && first.contains('<');
+    let tag = first
+        .strip_prefix('<')
+        .and_then(|rest| rest.split(['>', ' ', '\t']).next());
+    let is_iri = tag.is_some_and(|tag| tag.contains(['/', '#']) || tag.starts_with("urn:"));
+    ["@prefix", "@base", "_:"]
+        .iter()
+        .any(|mark| first.starts_with(mark))
+        || declares
+        || is_iri
+}
+
 pub(super) fn for_each_triple(
     text: &str,
     syntax: Syntax,

@@ -4,13 +4,19 @@
 //! is given out. Many vocabularies leave out `a skos:Concept`; whatever has a SKOS label or a
 //! place in the hierarchy is a concept, unless it is known to be a scheme or a collection.
 
+mod statements;
+
+use std::rc::Rc;
+
 use foldhash::HashMap;
 use oxrdf::vocab::rdf::TYPE;
 use oxrdf::{Literal, NamedNode, Quad, Term};
 
+pub(crate) use self::statements::Object;
+use self::statements::Statements;
 use super::Error;
-pub(crate) use super::rdf::Syntax;
 use super::rdf::for_each_triple;
+pub(crate) use super::rdf::{Syntax, is_turtle};
 
 const SKOS: &str = "http://www.w3.org/2004/02/skos/core#";
 const SKOS_XL: &str = "http://www.w3.org/2008/05/skos-xl#";
@@ -27,6 +33,9 @@ pub(crate) struct Concept {
     /// Indexes of other concepts, from `broader` and from their `narrower`.
     pub broader: Vec<usize>,
     pub deprecated: bool,
+    /// From [`read_whole`]: what else is said of it, by property, in the file's order. Alternative
+    /// labels are here too, for their place among the hidden ones.
+    pub statements: Vec<(Rc<str>, Object)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +49,16 @@ pub(crate) struct Label {
 pub(crate) fn read(text: &str, syntax: Syntax) -> Result<Vec<Concept>, Error> {
     let mut resources = Resources::default();
     for_each_triple(text, syntax, |triple| resources.note(triple))?;
+    Ok(resources.into_concepts())
+}
+
+/// The same concepts, with their statements.
+pub(crate) fn read_whole(text: &str, syntax: Syntax) -> Result<Vec<Concept>, Error> {
+    let mut resources = Resources::default();
+    for_each_triple(text, syntax, |triple| {
+        resources.statements.note(&triple);
+        resources.note(triple);
+    })?;
     Ok(resources.into_concepts())
 }
 
@@ -70,6 +89,7 @@ struct Resources {
     all: Vec<Resource>,
     /// The text of SKOS-XL labels.
     literal_forms: HashMap<Term, Literal>,
+    statements: Statements,
 }
 
 impl Resources {
@@ -158,6 +178,9 @@ impl Resources {
                 preferred: *preferred,
             })
         };
+        let concept_of = |name: &Term| renumbered[*self.indexes.get(name)?];
+        let mut statements = self.statements.resolve(concept_of, &self.literal_forms);
+        let mut numbers = 0..;
         let concept = |resource: Resource| {
             let mut labels: Vec<_> = resource.labels.iter().filter_map(label).collect();
             labels.sort_by_key(|label| !label.preferred);
@@ -170,6 +193,8 @@ impl Resources {
                     .filter_map(|&parent| renumbered[parent])
                     .collect(),
                 deprecated: resource.deprecated,
+                statements: (numbers.next().and_then(|it| statements.remove(&it)))
+                    .unwrap_or_default(),
             }
         };
         self.all

@@ -11,7 +11,7 @@ use super::{Encoding, Error, brief, excerpt};
 
 pub(crate) const MAX_DEPTH: usize = 256;
 
-/// How far into a file its encoding may be declared.
+/// HTML asks for its encoding to be declared in the first kilobyte, and pages overshoot.
 const HEAD_BYTES: usize = 4096;
 
 const EXPORT_AGAIN: &str = "download or export the file again";

@@ -5,8 +5,6 @@ use crate::formats::excerpt;
 use crate::read::articles::{html_tags, markdown};
 use crate::read::{Error, Format, is_among, records, xml};
 
-/// HTML asks for its encoding to be declared in the first kilobyte, and pages overshoot.
-
 const AS_RIS: &str = "export the records as RIS";
 
 /// How the exports start that have no reader, what they are and what to do.

@@ -20,7 +20,7 @@ use std::path::Path;
 
 use self::collector::Collector;
 use super::{Error, Hierarchy, Label};
-use crate::formats::skos::Syntax;
+use crate::formats::skos::{Syntax, is_turtle};
 use crate::formats::{self, Encoding};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -151,16 +151,12 @@ fn recognise(text: &str) -> Option<Format> {
     let lines = || text.lines().map(str::trim);
     let first = lines().find(|line| !line.is_empty() && !line.starts_with(['#', '!']))?;
     let starts = |marks: &[&str]| marks.iter().any(|mark| first.starts_with(mark));
-    // Turtle's other keywords are also words that a label may start with.
-    let keyword = first.split_whitespace().next()?.to_ascii_lowercase();
-    let declares = matches!(&*keyword, "prefix" | "base") && first.contains('<');
     let tag = first
         .strip_prefix('<')
         .and_then(|rest| rest.split(['>', ' ', '\t']).next());
-    let is_iri = tag.is_some_and(|tag| tag.contains(['/', '#']) || tag.starts_with("urn:"));
     if starts(&["<?xml", "<!", "<rdf:"]) || (tag.is_some() && first.contains(" xmlns")) {
         Some(Format::RdfXml)
-    } else if starts(&["@prefix", "@base", "_:"]) || declares || is_iri {
+    } else if is_turtle(first) {
         Some(Format::Turtle)
     } else if starts(&["format-version:"]) || lines().any(|line| line == "[Term]") {
         Some(Format::Obo)

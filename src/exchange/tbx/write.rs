@@ -1,0 +1,207 @@
+//! Writes TBX-Basic. The two forms differ only in their names and their header.
+
+use std::io::{self, Write};
+
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesEnd, BytesStart, BytesText, Event};
+
+use super::{BROADER, LINK_MARK, RELATED, SUCCESSOR};
+use crate::exchange::links::id;
+use crate::exchange::{Entry, Heading, Links, Status, tidy};
+
+pub(in crate::exchange) struct Form {
+    root: &'static str,
+    attributes: &'static [(&'static str, &'static str)],
+    header: &'static str,
+    /// The file that lists its data categories, where the header must name one.
+    categories: Option<&'static str>,
+    entry: &'static str,
+    language: &'static str,
+    term: &'static str,
+}
+
+pub(in crate::exchange) const VERSION_3: Form = Form {
+    root: "tbx",
+    attributes: &[("style", "dca"), ("xmlns", "urn:iso:std:iso:30042:ed-2")],
+    header: "tbxHeader",
+    categories: None,
+    entry: "conceptEntry",
+    language: "langSec",
+    term: "termSec",
+};
+
+pub(in crate::exchange) const OF_2008: Form = Form {
+    root: "martif",
+    attributes: &[],
+    header: "martifHeader",
+    categories: Some("TBXBasicXCSV02.xcs"),
+    entry: "termEntry",
+    language: "langSet",
+    term: "tig",
+};
+
+pub(in crate::exchange) fn write(
+    form: &Form,
+    heading: &Heading,
+    entries: &[Entry],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    if entries.is_empty() {
+        return Err(io::Error::other(
+            "a TBX file needs at least one entry, and there is none; accept some terms first",
+        ));
+    }
+    let links = Links::new(entries);
+    let mut xml = Xml {
+        writer: Writer::new_with_indent(out, b' ', 1),
+        form,
+    };
+    let declaration = BytesDecl::new("1.0", Some("UTF-8"), None);
+    xml.writer.write_event(Event::Decl(declaration))?;
+    let attributes = [("type", "TBX-Basic"), ("xml:lang", heading.language)];
+    xml.within(form.root, &[&attributes, form.attributes].concat(), |xml| {
+        xml.within(form.header, &[], |xml| xml.header(heading))?;
+        xml.within("text", &[], |xml| {
+            xml.within("body", &[], |xml| {
+                (entries.iter()).try_for_each(|entry| xml.entry(entry, heading.language, &links))
+            })
+        })
+    })?;
+    xml.writer.into_inner().write_all(b"\n")
+}
+
+struct Xml<'a> {
+    writer: Writer<&'a mut dyn Write>,
+    form: &'a Form,
+}
+
+impl Xml<'_> {
+    fn header(&mut self, heading: &Heading) -> io::Result<()> {
+        self.within("fileDesc", &[], |xml| {
+            xml.within("titleStmt", &[], |xml| {
+                xml.leaf("title", &[], &tidy::line(heading.title))
+            })?;
+            xml.within("sourceDesc", &[], |xml| {
+                xml.leaf("p", &[], "Exported by termbase")
+            })
+        })?;
+        self.form.categories.map_or(Ok(()), |file| {
+            self.within("encodingDesc", &[], |xml| xml.typed("p", "XCSURI", file))
+        })
+    }
+
+    fn entry(&mut self, entry: &Entry, language: &str, links: &Links) -> io::Result<()> {
+        let (form, own) = (self.form, id(&entry.term));
+        self.within(form.entry, &[("id", &own)], |xml| {
+            if let Some(subject) = &entry.subject {
+                xml.typed("descrip", "subjectField", subject)?;
+            }
+            match (&entry.definition, &entry.definition_source) {
+                (Some(definition), source) => xml.sourced("definition", definition, source)?,
+                (None, Some(source)) => xml.typed("admin", "source", source)?,
+                (None, None) => {}
+            }
+            if let Some(note) = &entry.note {
+                xml.leaf("note", &[], note)?;
+            }
+            xml.links(entry, &own, links)?;
+            xml.within(form.language, &[("xml:lang", language)], |xml| {
+                xml.own_terms(entry)
+            })?;
+            for group in entry.equivalents.chunk_by(|a, b| a.language == b.language) {
+                xml.within(form.language, &[("xml:lang", &group[0].language)], |xml| {
+                    (group.iter()).try_for_each(|it| xml.term(&it.term, None, |_| Ok(())))
+                })?;
+            }
+            Ok(())
+        })
+    }
+
+    fn links(&mut self, entry: &Entry, own: &str, links: &Links) -> io::Result<()> {
+        let all = (entry.superseded_by.iter().map(|term| (SUCCESSOR, term)))
+            .chain(entry.broader.iter().map(|term| (BROADER, term)))
+            .chain(entry.related.iter().map(|term| (RELATED, term)));
+        for (number, (kind, term)) in (1..).zip(all) {
+            let text = format!("{kind}{term}");
+            if links.find(term).is_some() {
+                self.leaf(
+                    "ref",
+                    &[("type", "crossReference"), ("target", &id(term))],
+                    &text,
+                )?;
+            } else {
+                self.leaf(
+                    "note",
+                    &[("id", &format!("{own}{LINK_MARK}{number}"))],
+                    &text,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn own_terms(&mut self, entry: &Entry) -> io::Result<()> {
+        self.term(&entry.term, entry.status, |xml| {
+            (entry.examples.iter()).try_for_each(|it| xml.sourced("context", &it.text, &it.source))
+        })?;
+        for synonym in &entry.synonyms {
+            self.term(&synonym.term, synonym.status, |_| Ok(()))?;
+        }
+        // Or a translation tool would offer the plural of a term that must not be used.
+        let status = entry.status.filter(|status| status.is_retired());
+        for variant in &entry.variants {
+            self.term(variant, status, |xml| {
+                xml.typed("termNote", "termType", "variant")
+            })?;
+        }
+        Ok(())
+    }
+
+    fn term(
+        &mut self,
+        term: &str,
+        status: Option<Status>,
+        rest: impl FnOnce(&mut Self) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.within(self.form.term, &[], |xml| {
+            xml.leaf("term", &[], term)?;
+            if let Some(status) = status {
+                let value = format!("{}Term-admn-sts", status.name());
+                xml.typed("termNote", "administrativeStatus", &value)?;
+            }
+            rest(xml)
+        })
+    }
+
+    fn sourced(&mut self, kind: &str, text: &str, source: &Option<String>) -> io::Result<()> {
+        let Some(source) = source else {
+            return self.typed("descrip", kind, text);
+        };
+        self.within("descripGrp", &[], |xml| {
+            xml.typed("descrip", kind, text)?;
+            xml.typed("admin", "source", source)
+        })
+    }
+
+    fn typed(&mut self, name: &str, kind: &str, text: &str) -> io::Result<()> {
+        self.leaf(name, &[("type", kind)], text)
+    }
+
+    fn leaf(&mut self, name: &str, attributes: &[(&str, &str)], text: &str) -> io::Result<()> {
+        self.within(name, attributes, |xml| {
+            xml.writer.write_event(Event::Text(BytesText::new(text)))
+        })
+    }
+
+    fn within(
+        &mut self,
+        name: &str,
+        attributes: &[(&str, &str)],
+        content: impl FnOnce(&mut Self) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let start = BytesStart::new(name).with_attributes(attributes.iter().copied());
+        self.writer.write_event(Event::Start(start))?;
+        content(self)?;
+        self.writer.write_event(Event::End(BytesEnd::new(name)))
+    }
+}
