@@ -154,7 +154,9 @@ SELECT corpus_id, term_id, written,
     accepted AND rejected AND final IS NULL AS disputed,
     imported, decided_at
 FROM (
-    SELECT corpus_id, term_id, min(written COLLATE "C") COLLATE "default" AS written,
+    SELECT corpus_id, term_id,
+        -- The earliest, so that a later verdict does not rename an entry.
+        substr(min(lpad(verdict_id::text, 20, '0') || written), 21) AS written,
         max(decided_at) AS decided_at,
         bool_and(imported) AS imported,
         bool_or(verdict = 'accepted' AND NOT imported) AS accepted,

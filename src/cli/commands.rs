@@ -5,8 +5,9 @@ use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::output::Output;
 use super::{
-    App, Status, corpora, database, documents, evaluate, explain, ingest, queue, refresh, schedule,
-    settings, sources, status, tag, terms, thesaurus, variants, verdict, versions,
+    App, Status, corpora, database, documents, entries, evaluate, exchange, explain, ingest, queue,
+    refresh, schedule, settings, sources, status, tag, terms, thesaurus, variants, verdict,
+    versions,
 };
 use crate::jobs::Usage;
 
@@ -157,6 +158,22 @@ Examples:
     /// Record and list experts' verdicts
     #[command(subcommand, after_help = verdict::EXAMPLES)]
     Verdict(verdict::VerdictCommand),
+    /// List, show and edit the curated terminology: every accepted term
+    #[command(after_help = entries::EXAMPLES)]
+    Entries(entries::EntriesArgs),
+    /// Write the entries as TBX, SKOS, CSV, XLSX or JSON
+    #[command(after_help = "\
+Examples:
+  termbase export --to tbx2008 terms.tbx            for translation tools
+  termbase export --to skos terms.ttl --base https://example.org/terms/
+  termbase export terms.xlsx --examples")]
+    Export(exchange::ExportArgs),
+    /// Take in an existing terminology, whose terms become accepted entries
+    #[command(after_help = "\
+Examples:
+  termbase import glossary.xlsx --dry-run
+  termbase import terms.tbx --corpus yeux --language fr")]
+    Import(exchange::ImportArgs),
     /// Load and list the thesauri that give the SNC-value its semantic part
     #[command(subcommand, after_help = thesaurus::EXAMPLES)]
     Thesaurus(thesaurus::ThesaurusCommand),
@@ -255,6 +272,9 @@ impl Command {
             Self::Queue(args) => args.run(app).await,
             Self::Variants(args) => args.run(app).await,
             Self::Verdict(command) => command.run(app).await,
+            Self::Entries(args) => args.run(app).await,
+            Self::Export(args) => args.run(app).await,
+            Self::Import(args) => args.run(app).await,
             Self::Thesaurus(command) => command.run(app).await,
             Self::Evaluate(args) => args.run(app).await,
             Self::Settings(listed) => settings::run(app, listed.change).await,

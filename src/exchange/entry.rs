@@ -58,6 +58,10 @@ pub(crate) struct Example {
 }
 
 impl Entry {
+    pub(crate) fn is_retired(&self) -> bool {
+        self.status.is_some_and(Status::is_retired)
+    }
+
     /// The terms that it names as its successor, as broader and as related.
     pub(crate) fn links_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let lists = self.broader.iter_mut().chain(&mut self.related);

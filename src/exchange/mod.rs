@@ -18,8 +18,6 @@ pub(crate) mod tidy;
 
 use std::io::{self, Write};
 
-use serde::Serialize;
-
 pub(crate) use self::entry::{Entry, Equivalent, Example, Status, Synonym};
 use self::links::Links;
 use self::reading::Collector;
@@ -28,7 +26,7 @@ pub(crate) use self::skos::{base, default_base};
 use crate::formats::skos::Syntax;
 use crate::formats::{Encoding, Error, decode, unpack, xml};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
     /// TBX-Basic, version 3
     Tbx,

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
+use super::Entry;
 use super::tidy::is_unwritable;
-use super::{Entry, Status};
 use crate::formats::{Error, excerpt, language, printable};
 use crate::text::normalise_term;
 
@@ -79,8 +79,7 @@ impl<'a> Collector<'a> {
         let Some(kept) = records.get_mut(at) else {
             return records.push(record);
         };
-        let is_retired = |record: &Record| record.entry.status.is_some_and(Status::is_retired);
-        if is_retired(kept) && !is_retired(&record) {
+        if kept.entry.is_retired() && !record.entry.is_retired() {
             std::mem::swap(kept, &mut record);
         }
         let reason = match kept.entry == record.entry {

@@ -28,18 +28,23 @@ pub(crate) async fn each(
         return Ok(found);
     };
     // What is left may be a spelling that the text does not have.
-    let spellings = store.spellings(version).await?;
-    let keys: Vec<String> = spellings
-        .par_iter()
-        .map(|known| fold_term(&known.written))
-        .collect();
-    let by_key: HashMap<String, Found> = keys.into_iter().zip(spellings).rev().collect();
+    let by_key = by_key(store, version).await?;
     for (found, typed) in found.iter_mut().zip(typed) {
         if found.is_none() {
             *found = by_key.get(&fold_term(typed.as_ref())).cloned();
         }
     }
     Ok(found)
+}
+
+/// A version's candidates, by the keys that their spellings fold to.
+pub(super) async fn by_key(store: &mut Store, version: &Version) -> Result<HashMap<String, Found>> {
+    let spellings = store.spellings(version).await?;
+    let keys: Vec<String> = spellings
+        .par_iter()
+        .map(|known| fold_term(&known.written))
+        .collect();
+    Ok(keys.into_iter().zip(spellings).rev().collect())
 }
 
 /// The typed terms, each once. It is an error if the corpus does not know them all.

@@ -1,10 +1,13 @@
 //! What the product does: each job is a short sequence of reading, extracting and storing.
 
 mod copies;
+pub(crate) mod entries;
 pub(crate) mod evaluation;
 pub(crate) mod explain;
+pub(crate) mod export;
 pub(crate) mod find;
 mod identify;
+pub(crate) mod import;
 pub(crate) mod ingest;
 mod load;
 pub(crate) mod lookup;

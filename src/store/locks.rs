@@ -22,6 +22,8 @@ pub(super) enum Lock {
     Documents(i64),
     /// Held to replace one of this corpus's thesauri, and by a refresh while it reads them.
     Thesauri(i64),
+    /// Held by each transaction that changes this corpus's entries.
+    Entries(i64),
 }
 
 impl Lock {
@@ -32,6 +34,7 @@ impl Lock {
             Self::Detail(corpus) => (2, corpus),
             Self::Documents(corpus) => (3, corpus),
             Self::Thesauri(corpus) => (4, corpus),
+            Self::Entries(corpus) => (5, corpus),
         };
         // "tb" keeps them apart from the locks of other programs in the same database. The view `runs`
         // knows the key of the refresh lock.

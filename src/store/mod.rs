@@ -8,6 +8,9 @@ mod connect;
 mod copy;
 mod corpora;
 mod documents;
+mod entries;
+mod entry_edits;
+mod entry_evidence;
 mod evaluation;
 mod evidence;
 mod identities;
@@ -37,6 +40,8 @@ pub(crate) use backup::is_backup;
 pub(crate) use connect::Server;
 pub(crate) use corpora::Corpus;
 pub(crate) use documents::{Counted, NewDocument};
+pub(crate) use entries::{EntryQuery, ExchangeChoices, Fields};
+pub(crate) use entry_edits::{Acceptance, AcceptedString, Edit, NewChange, NewEdit};
 pub(crate) use evidence::{
     Container, ContextTerm, ContextWord, Example, ReviewerVerdict, ScorePart, Scores,
     ThesaurusMatch,

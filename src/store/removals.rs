@@ -147,6 +147,7 @@ impl Store {
     pub(crate) async fn drop_corpus(&mut self, corpus: &Corpus, agreed: i64) -> Result<()> {
         let mut transaction = self.change_documents(corpus).await?;
         (Lock::Thesauri(corpus.id).until_commit(&mut transaction)).await?;
+        (Lock::Entries(corpus.id).until_commit(&mut transaction)).await?;
         // A verdict that is not committed yet escapes this count, and then the foreign key to the
         // corpus makes one of the two fail.
         let verdicts = sqlx::query!(
@@ -168,6 +169,7 @@ impl Store {
         let versions = versions.fetch_all(&mut *transaction).await?;
         delete_rows(&mut transaction, &versions, false).await?;
         for table in [
+            "entry_edit",
             "term",
             "passage",
             "document",

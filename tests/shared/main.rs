@@ -2,6 +2,7 @@
 //! the folder in `TERMBASE_SHARED`. Run it with `cargo test --test shared`.
 
 mod articles;
+mod exchange;
 mod formats;
 mod records;
 mod right_answers;

@@ -5,6 +5,8 @@
 // Each test binary uses its own part of this module.
 #![allow(dead_code)]
 
+pub mod terminology;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};

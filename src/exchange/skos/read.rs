@@ -175,7 +175,7 @@ fn entry(
             None => found.leave_out("links to concepts without a term", 1),
         }
     }
-    if concept.deprecated && !entry.status.is_some_and(Status::is_retired) {
+    if concept.deprecated && !entry.is_retired() {
         entry.status = Some(Status::Deprecated);
     }
     entry

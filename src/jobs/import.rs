@@ -1,0 +1,184 @@
+//! Takes in the entries of a file, all at once or not at all.
+
+mod merge;
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+use foldhash::{HashMap, HashSet};
+
+use self::merge::{Merged, merge};
+use super::entries::places::{Place, places};
+use super::entries::{Found, edits, gather};
+use crate::exchange::{Record, Skipped, Synonym};
+use crate::store::{AcceptedString, Corpus, Edit, NewChange, NewEdit, Store};
+use crate::text::normalise_term;
+
+pub(crate) struct Request<'a> {
+    pub records: &'a [Record],
+    pub language: &'a str,
+    /// The file's name, for the history.
+    pub file: &'a str,
+    pub author: &'a str,
+    /// Whether the file's values replace those that people entered, and its lists the present ones.
+    pub overwrite: bool,
+    pub dry_run: bool,
+}
+
+/// Each record is new, updated, unchanged or overruled.
+#[derive(Default)]
+pub(crate) struct Report {
+    pub new: usize,
+    pub updated: usize,
+    pub unchanged: usize,
+    /// Those whose term a person has rejected or is unsure of.
+    pub overruled: Vec<Skipped>,
+    /// Those with a field that differs from what a person entered, which stays.
+    pub conflicts: Vec<Skipped>,
+    /// Those whose term is a variant of an earlier record's, so that they share an entry.
+    pub merged: Vec<Skipped>,
+    /// `None` if nothing was recorded.
+    pub change: Option<i64>,
+}
+
+/// What the corpus has on the file's terms, by row.
+#[derive(Default)]
+struct Present {
+    verdicts: HashMap<i64, String>,
+    entries: HashMap<i64, Found>,
+    /// Only where a record differs from the entry.
+    histories: HashMap<i64, Vec<Edit>>,
+    /// The strings that an import accepts.
+    imported: HashSet<String>,
+}
+
+/// A dry run may be for a corpus that is yet to be created.
+pub(crate) fn preview(request: &Request) -> Report {
+    let places = request
+        .records
+        .iter()
+        .map(|record| Place::alone(&record.entry.term));
+    plan(request, &Vec::from_iter(places), Present::default()).0
+}
+
+pub(crate) async fn import(
+    store: &mut Store,
+    corpus: &Corpus,
+    request: &Request<'_>,
+) -> Result<Report> {
+    let terms = Vec::from_iter(request.records.iter().map(|record| &record.entry.term));
+    let places = places(store, corpus, &terms).await?;
+    let rows = Vec::from_iter(places.iter().map(|place| place.row));
+    loop {
+        let based_on = store.latest_change(corpus).await?;
+        let present = present(store, corpus, request, &rows).await?;
+        let (mut report, edits) = plan(request, &places, present);
+        if request.dry_run || edits.is_empty() {
+            return Ok(report);
+        }
+        let (author, file) = (request.author, Some(request.file));
+        let new = NewChange {
+            author,
+            file,
+            edits: &edits,
+            based_on,
+        };
+        report.change = store.add_change(corpus, &new).await?;
+        if report.change.is_some() {
+            return Ok(report);
+        }
+    }
+}
+
+async fn present(
+    store: &mut Store,
+    corpus: &Corpus,
+    request: &Request<'_>,
+    rows: &[i64],
+) -> Result<Present> {
+    let mut entries = gather::entries(store, corpus, Some(rows)).await?;
+    if request
+        .records
+        .iter()
+        .any(|record| !record.entry.examples.is_empty())
+    {
+        gather::add_examples(store, corpus, &mut entries).await?;
+    }
+    let entries = HashMap::from_iter(entries.into_iter().map(|found| (found.term_id, found)));
+    let records = request.records.iter().zip(rows);
+    let differing =
+        records.filter(|(record, row)| entries.get(row).is_none_or(|it| it.entry != record.entry));
+    let differing = Vec::from_iter(differing.map(|(_, &row)| row));
+    let accepted = store.accepted_strings(corpus, rows).await?.into_iter();
+    let imported = |AcceptedString { term, imported, .. }| imported.then_some(term);
+    Ok(Present {
+        verdicts: store.verdicts_of_rows(corpus, rows).await?,
+        entries,
+        histories: gather::histories(store, corpus, &differing).await?,
+        imported: accepted.filter_map(imported).collect(),
+    })
+}
+
+fn plan(request: &Request, places: &[Place], present: Present) -> (Report, Vec<NewEdit>) {
+    let (mut report, mut all) = (Report::default(), Vec::<NewEdit>::new());
+    let mut firsts = HashMap::default();
+    let mut positions = HashMap::<String, usize>::default();
+    let records = || request.records.iter().zip(places);
+    let uses = HashSet::from_iter(records().map(|(it, place)| (place.row, it.entry.is_retired())));
+    for (record, place) in records() {
+        let row = &place.row;
+        let remark = |reason| Skipped::new(record.place.clone(), &record.entry.term, reason);
+        let string = normalise_term(&record.entry.term);
+        let history = present.histories.get(row).map_or(&[][..], Vec::as_slice);
+        let found = present.entries.get(row);
+        let mut entry = Cow::Borrowed(&record.entry);
+        // Where the file retires one spelling and not another, a status is not that of the row.
+        if uses.contains(&(*row, !entry.is_retired()))
+            && found.is_some_and(|found| normalise_term(&found.entry.term) != string)
+        {
+            let entry = entry.to_mut();
+            entry.superseded_by = None;
+            let synonym = Synonym {
+                term: entry.term.clone(),
+                status: entry.status.take(),
+            };
+            entry.synonyms.push(synonym);
+        }
+        let Merged {
+            mut edits,
+            conflicts,
+        } = merge(&entry, &string, found, history, request);
+        match present.verdicts.get(row).map(String::as_str) {
+            None => report.new += 1,
+            Some("accepted") if edits.is_empty() => report.unchanged += 1,
+            Some("accepted") => report.updated += 1,
+            Some(verdict) => report.overruled.push(remark(format!(
+                "it is {verdict} here, and stays so; the record counts if that verdict is withdrawn"
+            ))),
+        }
+        if !conflicts.is_empty() {
+            report.conflicts.push(remark(conflicts.join(", ")));
+        }
+        let first = *firsts.entry(row).or_insert(&record.entry.term);
+        if *first != record.entry.term {
+            report.merged.push(remark(first.clone()));
+        }
+        if !present.imported.contains(&string) {
+            let edit = edits::of(&mut edits, &string);
+            edit.accepts = Some(place.acceptance(&record.entry.term));
+            edit.imported |= edit.fields.is_empty();
+        }
+        // Records that share a row may edit the same string.
+        for edit in edits {
+            let at = *positions.entry(edit.term.clone()).or_insert(all.len());
+            match all.get_mut(at) {
+                Some(earlier) => {
+                    earlier.accepts = earlier.accepts.take().or(edit.accepts);
+                    earlier.fields.extend(edit.fields);
+                }
+                None => all.push(edit),
+            }
+        }
+    }
+    (report, all)
+}

@@ -1,0 +1,163 @@
+//! Exports against the official schemas and other people's readers, and imports of public
+//! terminologies. `scripts/install-checkers` installs the Python programs that these tests run.
+
+use std::process::Command;
+
+use crate::shared;
+use crate::support::terminology::{FORMATS, awkward};
+use crate::support::{Outcome, Sandbox, project};
+
+const SAMPLES: [(&str, usize, usize); 6] = [
+    ("tbx/samples/TBX-basic-sample-2008.tbx", 5, 0),
+    ("tbx/samples/TBX-basic-sample-v3.tbx", 5, 0),
+    // Six entries of each are a bibliography, filed under Zulu.
+    ("tbx/samples/Example_Astronomy_DCA_VALID.tbx", 39, 6),
+    ("tbx/samples/core_structure_good.tbx", 39, 6),
+    // Five deprecated concepts have the label of a current one.
+    ("thesauri/UAT.rdf", 2367, 5),
+    ("thesauri/physh_skos_compat.ttl", 3925, 0),
+];
+
+/// Prints a file's records, and the different English terms that head them.
+const COUNT: &str = "
+import sys, rdflib, lxml.etree
+from rdflib.namespace import RDF, RDFS, SKOS
+if sys.argv[1].endswith('.tbx'):
+    records = lxml.etree.parse(sys.argv[1]).xpath('//*[local-name()=\"conceptEntry\" or local-name()=\"termEntry\"]')
+    labels = [record.xpath('string(*[lang(\"en\")]/*/*[local-name()=\"term\"])') for record in records]
+else:
+    graph = rdflib.Graph().parse(sys.argv[1])
+    records = set(graph.subjects(RDF.type, SKOS.Concept))
+    labels = [next(l for l in graph.objects(c, SKOS.prefLabel | RDFS.label) if l.language == 'en') for c in records]
+print(len(records), len({' '.join(label.lower().split()) for label in labels} - {''}))";
+
+fn tool(program: &str, arguments: &[&str]) -> Outcome {
+    let installed = project("target/checkers/bin").join(program);
+    let is_python = matches!(program, "python" | "skosify");
+    let mut command = Command::new(if is_python { installed } else { program.into() });
+    let output = command
+        .args(arguments)
+        .current_dir(shared("data/tbx"))
+        .output();
+    output
+        .unwrap_or_else(|error| panic!("{program}: {error}; .ci/run installs it"))
+        .into()
+}
+
+fn export(sandbox: &Sandbox, format: &str, name: &str) -> String {
+    sandbox.ok(&format!("export --to {format} {name} --examples"));
+    sandbox.path(name).to_str().unwrap().into()
+}
+
+fn check_tbx(sandbox: &Sandbox, entries: usize) {
+    let (new, old) = (
+        export(sandbox, "tbx", "3.tbx"),
+        export(sandbox, "tbx2008", "2008.tbx"),
+    );
+    for (schema, file) in [
+        ("tbx-v3/TBXcoreStructV03.rng", &new),
+        ("tbx-v3/TBXcoreStructV03_TBX-Basic_integrated.rng", &new),
+        ("tbx-2008/TBXBasicRNGV02.rng", &old),
+    ] {
+        let flags = [
+            "--nonet",
+            "--noout",
+            "--path",
+            "tbx-2008",
+            "--relaxng",
+            schema,
+            file,
+        ];
+        tool("xmllint", &flags).says(0, "validates");
+    }
+    assert_eq!(tool("jing", &["tbx-v3/TBX-Basic_DCA.sch", &new]).ok(), "");
+    let count = "import sys; from translate.storage.tbx import tbxfile
+print(len({unit.source for unit in tbxfile.parsefile(sys.argv[1]).units if unit.source}))";
+    assert_eq!(
+        tool("python", &["-c", count, &old]).ok().trim(),
+        entries.to_string()
+    );
+}
+
+fn check_skos(sandbox: &Sandbox, entries: usize) {
+    let (file, checked) = (export(sandbox, "skos", "a.ttl"), sandbox.path("b.ttl"));
+    let log = tool("skosify", &[&file, "-o", checked.to_str().unwrap()])
+        .says(0, "")
+        .stderr;
+    // A term may well be below both its parent and its grandparent.
+    let is_fault =
+        |line: &&str| !line.starts_with("INFO") && !line.contains("Redundant hierarchical");
+    assert_eq!(Vec::from_iter(log.lines().filter(is_fault)), [""; 0]);
+    let counted = tool("python", &["-c", COUNT, checked.to_str().unwrap()]).ok();
+    assert_eq!(counted.trim(), format!("{entries} {entries}"));
+}
+
+#[test]
+fn awkward_entries_pass_the_schemas_and_other_programs_read_them() {
+    let sandbox = Sandbox::new();
+    sandbox.write("R&D <1>.json", awkward(1, 200));
+    sandbox.ok("import 'R&D <1>.json'");
+    check_tbx(&sandbox, 200);
+    check_skos(&sandbox, 200);
+}
+
+#[test]
+fn every_sample_imports_with_the_counts_of_another_reader() {
+    for (sample, entries, skipped) in SAMPLES {
+        let (sandbox, path) = (Sandbox::new(), shared(&format!("data/{sample}")));
+        let counted = tool("python", &["-c", COUNT, &path]).ok();
+        assert_eq!(
+            counted.trim(),
+            format!("{} {entries}", entries + skipped),
+            "{sample}"
+        );
+        let summary = format!("({entries} new, 0 updated, 0 unchanged) and skipped {skipped}.");
+        let outcome = sandbox
+            .run(&format!("import '{path}'"))
+            .says(if skipped > 0 { 3 } else { 0 }, &summary);
+        assert_eq!(
+            outcome.stderr.matches(": skipped ").count(),
+            skipped,
+            "{sample}"
+        );
+        assert_eq!(
+            sandbox.sql("SELECT count(*) FROM termbase.entries"),
+            [entries.to_string()]
+        );
+        // The Schematron takes quadratic time.
+        if entries < 100 {
+            check_tbx(&sandbox, entries);
+        }
+        check_skos(&sandbox, entries);
+    }
+}
+
+#[test]
+fn the_two_forms_of_the_sample_give_the_same_entries_and_keep_them_in_every_format() {
+    let sandbox = Sandbox::new();
+    let exported =
+        |corpus: &str| sandbox.ok(&format!("export --to json - --examples --corpus {corpus}"));
+    for (corpus, (sample, ..)) in ["old", "new"].into_iter().zip(SAMPLES) {
+        sandbox.ok(&format!(
+            "import '{}' --corpus {corpus}",
+            shared(&format!("data/{sample}"))
+        ));
+    }
+    assert_eq!(exported("old"), exported("new"));
+    assert_eq!(
+        sandbox.list(
+            "entries --corpus old --match lens",
+            "term definition_source synonyms equivalents"
+        ),
+        [
+            "progressive lens|Wikipedia|progressive addition lens (admitted); PAL (deprecated); \
+          progressive power lens (admitted); graduated lens (superseded)|\
+          de: Gleitsichtglas; fr: lentille progressive"
+        ]
+    );
+    for format in FORMATS {
+        sandbox.ok(&format!("export --to {format} out --examples --corpus old"));
+        sandbox.ok(&format!("import out --corpus {format}"));
+        assert_eq!(exported(format), exported("old"), "{format}");
+    }
+}
