@@ -23,9 +23,9 @@ from sklearn.linear_model import LogisticRegression
 
 PROJECT = Path(__file__).parent.parent
 BUILT_IN = PROJECT / "models" / "score-weights.json"
-# Each corpus counts as this many real terms and this many others, whatever its size.
+# A typical corpus counts as this many real terms and this many others, whatever its size.
 REAL, OTHER = 1000, 3000
-PENALTY = 100
+PENALTY = 50
 ROUNDS, PER_ROUND = 20, 50
 
 Weights = dict[str, dict[str, float]]
@@ -60,7 +60,9 @@ class Corpus:
         return subprocess.check_output(command, env=environment, encoding="utf-8")
 
     def terms(self, command: str, *arguments: str) -> list[str]:
-        return [row["term"] for row in json.loads(self.run(command, *arguments, "--output", "json"))]
+        return [
+            row["term"] for row in json.loads(self.run(command, *arguments, "--output", "json"))
+        ]
 
     def examples(self, single_words: bool) -> Examples:
         self.run("refresh", "--min-words", "1" if single_words else "2")
@@ -120,7 +122,13 @@ def fit_one(corpora: Sequence[Examples]) -> dict[str, float]:
     # Scaled up, the levels escape the penalty.
     levels = 10 * np.repeat(np.eye(len(corpora)), [len(c.real) for c in corpora], axis=0)
     scaled = (np.vstack([corpus.values for corpus in corpora]) - mean) / spread
-    counts = [np.where(c.real, REAL / c.real.sum(), OTHER / (~c.real).sum()) for c in corpora]
+    # Judges who accept three times as much as others say a third as much about which terms are best.
+    usual = np.median([corpus.real.mean() for corpus in corpora])
+    counts = [
+        np.where(c.real, REAL / c.real.sum(), OTHER / (~c.real).sum())
+        * min(1, usual / c.real.mean())
+        for c in corpora
+    ]
     model = LogisticRegression(C=1 / PENALTY, fit_intercept=False, solver="newton-cholesky")
     real = np.concatenate([corpus.real for corpus in corpora])
     model.fit(np.hstack([scaled, levels]), real, sample_weight=np.concatenate(counts))
@@ -154,7 +162,9 @@ def report(corpora: Sequence[Corpus], write: bool) -> None:
     examples, by_nc = [], []
     for corpus in corpora:
         corpus.run("run", str(corpus.folder / "text"))
-        by_nc.append(corpus.measure(corpus.gold, corpus.terms("terms", "--by", "nc", "--all"))["AP"])
+        by_nc.append(
+            corpus.measure(corpus.gold, corpus.terms("terms", "--by", "nc", "--all"))["AP"]
+        )
         examples.append({"words": corpus.examples(True), "phrases": corpus.examples(False)})
     weights = fit(examples)
     if write:
@@ -171,7 +181,9 @@ def report(corpora: Sequence[Corpus], write: bool) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("gold", type=Path, help="a folder of corpora, each with text/ and terms.txt")
+    parser.add_argument(
+        "gold", type=Path, help="a folder of corpora, each with text/ and terms.txt"
+    )
     parser.add_argument("scorer", type=Path, help="score.py, with the functions measure and fold")
     parser.add_argument("--binary", type=Path, default=PROJECT / "target/release/termbase")
     parser.add_argument("--write", action="store_true", help="replace models/score-weights.json")
@@ -181,7 +193,9 @@ def main() -> None:
     if len(folders) < 2:
         parser.error(f"{arguments.gold} must hold two corpora or more, so that one can be left out")
     with tempfile.TemporaryDirectory() as home:
-        corpora = [Corpus(arguments.binary, home, f, scorer["measure"], scorer["fold"]) for f in folders]
+        corpora = [
+            Corpus(arguments.binary, home, f, scorer["measure"], scorer["fold"]) for f in folders
+        ]
         try:
             report(corpora, arguments.write)
         finally:

@@ -80,12 +80,12 @@ impl Indexer {
             symbols.clear();
             spans.clear();
             sizes.clear();
-            for word in sentence.words() {
-                let form = sentence.form(word);
+            for (at, word) in sentence.words().iter().enumerate() {
+                let (form, tag) = (sentence.form(word), self.settings.tag(sentence, at));
                 let id = self.intern(&mut cache, form);
                 indexed.words.push(id);
-                indexed.tags.push(word.tag);
-                symbols.push(Symbol::of(word.tag, id < self.stop_words.start));
+                indexed.tags.push(tag);
+                symbols.push(Symbol::of(tag, id < self.stop_words.start));
                 spans.push((chars.before(word.span.start), chars.before(word.span.end)));
                 // *T-cell* counts towards *T cell*, though a term may need two words.
                 let is_joined = merges && form.contains(|c: char| c == '-' || !c.is_ascii());

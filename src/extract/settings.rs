@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Filter, Weights};
-use crate::text::normalise_word;
+use crate::text::{Sentence, Tag, normalise_word};
 use crate::thesaurus::LookUp;
 
 /// The settings that a corpus has chosen for itself, by name. The rest follow its preset.
@@ -156,6 +156,14 @@ impl Settings {
         match self.min_frequency {
             MinFrequency::Auto => 1,
             MinFrequency::Times(times) => times,
+        }
+    }
+
+    /// The tag that the preset gives a word of a sentence.
+    pub(super) fn tag(&self, sentence: &Sentence, at: usize) -> Tag {
+        match self.preset {
+            Preset::Tuned => sentence.tag_with_gerunds(at),
+            Preset::Paper => sentence.words()[at].tag,
         }
     }
 

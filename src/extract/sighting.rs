@@ -19,14 +19,12 @@ pub(crate) fn sightings(
     let wanted: Vec<&str> = string.split(' ').collect();
     let mut found = Vec::new();
     passage.for_each_sentence_of_words(|sentence| {
-        for run in sentence.words().windows(wanted.len()) {
-            let pairs = run.iter().zip(&wanted);
-            if pairs
-                .clone()
-                .all(|(word, form)| sentence.form(word) == *form)
+        for (start, run) in sentence.words().windows(wanted.len()).enumerate() {
+            let mut pairs = run.iter().zip(&wanted);
+            if pairs.all(|(word, form)| sentence.form(word) == *form)
             {
-                let classes: Vec<Symbol> = pairs
-                    .map(|(w, form)| Symbol::of(w.tag, settings.prepositions.contains(*form)))
+                let classes: Vec<Symbol> = (start..).zip(&wanted)
+                    .map(|(at, form)| Symbol::of(settings.tag(sentence, at), settings.prepositions.contains(*form)))
                     .collect();
                 let passes_filter = settings.filter.matches(&classes).any(|n| n == run.len());
                 found.push(Sighting {

@@ -32,6 +32,20 @@ impl Sentence {
         &self.forms[word.form.clone()]
     }
 
+    /// The tag of the word at a position, with a gerund that ends its phrase (*leg yielding*) as a
+    /// noun. Taggers often take it for a participle.
+    pub(crate) fn tag_with_gerunds(&self, at: usize) -> Tag {
+        let ends_phrase = |next: &Word| {
+            matches!(next.tag, Tag::Verb | Tag::Conjunction)
+                || matches!(self.form(next), "." | "," | ";" | "(" | ")" | "of")
+        };
+        let is_gerund = self.words[at].tag == Tag::PresentParticiple
+            && at > 0
+            && matches!(self.words[at - 1].tag, Tag::Noun | Tag::Adjective)
+            && self.words.get(at + 1).is_none_or(ends_phrase);
+        if is_gerund { Tag::Noun } else { self.words[at].tag }
+    }
+
     fn read(&mut self, mut tokens: &[(Token, Range<usize>)]) {
         self.forms.clear();
         self.words.clear();

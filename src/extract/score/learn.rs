@@ -1,6 +1,7 @@
 //! A logistic regression on a corpus's verdicts, which corrects the log-odds of its terms.
 //!
-//! It sees a term's evidence, its words, its head and its first word. Its weights are drawn towards
+//! It sees a term's evidence, its words, its head, its first word, and their beginnings and endings.
+//! Its weights are drawn towards
 //! zero, so without verdicts to the contrary a score stays what it was.
 
 use argmin::core::{CostFunction, Error, Executor, Gradient, State};
@@ -19,8 +20,16 @@ const FOLDS: usize = 5;
 /// The standard deviation that each kind of weight is expected to have.
 const LEVEL_SPREAD: f64 = 3.0;
 const PRIOR_SPREAD: f64 = 0.2;
-const EVIDENCE_SPREAD: f64 = 0.4;
 const WORD_SPREAD: f64 = 0.8;
+const PIECE_SPREAD: f64 = 0.5;
+/// That of the evidence grows towards 1, and is half with this many verdicts. Refitting sixty
+/// weights to a few dozen verdicts would spoil them.
+const HALF_SPREAD_AT: f64 = 400.0;
+
+/// From this many verdicts on, a model is kept unless it foresees them clearly worse than none:
+/// where nearly all are alike, that test is too noisy to demand a gain.
+const MANY: usize = 100;
+const CLEARLY_WORSE: f64 = 1.05;
 
 pub(crate) struct Example<'a> {
     pub term: &'a str,
@@ -34,6 +43,9 @@ enum Role {
     Any,
     First,
     Head,
+    /// The first letters of any word, and the last of the head.
+    Beginning,
+    Ending,
 }
 
 /// The values that are not zero, each with its weight's position.
@@ -91,7 +103,8 @@ impl Model {
         // A model of the level alone keeps the order, and is the one to beat.
         let (mut fits, level) = (fit(columns.width())?, fit(1)?);
         let corrections = held_out(&fits);
-        if loss(&corrections) >= loss(&held_out(&level)) {
+        let allowed = if cases.len() < MANY { 1.0 } else { CLEARLY_WORSE };
+ if loss(&corrections) >= allowed * loss(&held_out(&level)) {
             return None;
         }
         let mut held_out = vec![0.0; judged.len()];
@@ -114,16 +127,18 @@ impl Model {
 struct Columns {
     /// Of the prior and the evidence, among the judged terms.
     means: Vec<f64>,
+    evidence_spread: f64,
     words: HashMap<(Role, String), usize>,
 }
 
 impl Columns {
     fn new<'a>(examples: impl ExactSizeIterator<Item = &'a Example<'a>>) -> Self {
         let count = examples.len() as f64;
+        let evidence_spread = count / (count + HALF_SPREAD_AT);
         let (mut means, mut words) = (Vec::new(), HashMap::default());
         for example in examples {
             means.resize(means.len().max(1 + example.evidence.len()), 0.0);
-            for (mean, value) in means.iter_mut().zip(measures(example)) {
+            for (mean, value) in means.iter_mut().zip(measures(example, evidence_spread)) {
                 *mean += value / count;
             }
             for word in words_of(example.term) {
@@ -131,7 +146,7 @@ impl Columns {
                 words.entry(word).or_insert(next);
             }
         }
-        Self { means, words }
+        Self { means, evidence_spread, words }
     }
 
     fn width(&self) -> usize {
@@ -139,13 +154,16 @@ impl Columns {
     }
 
     fn row(&self, example: &Example) -> Row {
-        let centred = measures(example)
+        let centred = measures(example, self.evidence_spread)
             .zip(&self.means)
             .map(|(value, mean)| value - mean);
-        let words = words_of(example.term)
-            .into_iter()
-            .filter_map(|word| self.words.get(&word));
-        let words = words.map(|at| (1 + self.means.len() + at, WORD_SPREAD));
+        let words = words_of(example.term).into_iter().filter_map(|word| {
+            let spread = match word.0 {
+                Role::Beginning | Role::Ending => PIECE_SPREAD,
+                _ => WORD_SPREAD,
+            };
+            Some((1 + self.means.len() + self.words.get(&word)?, spread))
+        });
         (0..)
             .zip([LEVEL_SPREAD].into_iter().chain(centred))
             .chain(words)
@@ -153,9 +171,9 @@ impl Columns {
     }
 }
 
-fn measures(example: &Example) -> impl Iterator<Item = f64> {
+fn measures(example: &Example, spread: f64) -> impl Iterator<Item = f64> {
     let evidence =
-        (example.evidence.iter()).map(|&value| f64::from(value) / UNIT * EVIDENCE_SPREAD);
+        (example.evidence.iter()).map(move |&value| f64::from(value) / UNIT * spread);
     [example.prior * PRIOR_SPREAD].into_iter().chain(evidence)
 }
 
@@ -167,18 +185,16 @@ fn words_of(term: &str) -> Vec<(Role, String)> {
     let head = (1..=words.len()).find(|&next| follows_head(words.get(next).copied()));
     let mut found = Vec::new();
     for (at, word) in words.iter().enumerate() {
-        let roles = [
-            (Role::Any, true),
-            (Role::First, at == 0),
-            (Role::Head, Some(at + 1) == head),
-        ];
         let key = fold_word(word, true);
-        found.extend(
-            roles
-                .into_iter()
-                .filter(|role| role.1)
-                .map(|role| (role.0, key.clone())),
-        );
+        found.push((Role::Beginning, key.chars().take(5).collect()));
+        if at == 0 {
+            found.push((Role::First, key.clone()));
+        }
+        if Some(at + 1) == head {
+            found.push((Role::Ending, key.chars().rev().take(3).collect()));
+            found.push((Role::Head, key.clone()));
+        }
+        found.push((Role::Any, key));
     }
     found
 }
@@ -240,4 +256,58 @@ fn minimise(cases: Vec<&Case>, width: usize) -> Option<Vec<f64>> {
     let executor = Executor::new(Objective(cases), solver)
         .configure(|state| state.param(vec![0.0; width]).max_iters(100));
     executor.run().ok()?.state().get_best_param().cloned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn example(term: &str) -> Example<'_> {
+        Example {
+            term,
+            prior: 0.0,
+            evidence: &[],
+        }
+    }
+
+    fn fit(terms: &[(String, bool)]) -> Option<Model> {
+        Model::fit(&Vec::from_iter(terms.iter().map(|(term, accepted)| (example(term), *accepted))))
+    }
+
+    fn judged(accepted: usize, rejected: usize) -> Vec<(String, bool)> {
+        let accepted = (0..accepted).map(|n| (format!("{n}a nerve"), true));
+        accepted.chain((0..rejected).map(|n| (format!("{n}b cases"), false))).collect()
+    }
+
+    #[test]
+    fn it_carries_verdicts_over_to_terms_with_the_same_head_whatever_their_order() {
+        let mut terms = judged(15, 15);
+        let corrections = |terms: &[_]| {
+            let model = fit(terms).unwrap();
+            ["optic nerves", "optic case", "optic disc"].map(|term| model.correction(&example(term)))
+        };
+        let [nerve, case, other] = corrections(&terms);
+        assert!(nerve > 1.0 && case < -1.0 && other.abs() < 0.1, "{nerve} {case} {other}");
+        fastrand::Rng::with_seed(1).shuffle(&mut terms);
+        assert_eq!(corrections(&terms), [nerve, case, other]);
+    }
+
+    #[test]
+    fn few_one_sided_or_contradictory_verdicts_give_no_model() {
+        for (accepted, rejected) in [(0, 0), (9, 9), (500, 0), (0, 500), (500, 2)] {
+            assert!(fit(&judged(accepted, rejected)).is_none());
+        }
+        // Each word is in one accepted term and one rejected, so either misleads about the other.
+        let pair = |n| [true, false].map(|accepted| (format!("{n}a {n}b {}", n * 7 + 1000 * usize::from(accepted)), accepted));
+        assert!(fit(&Vec::from_iter((0..23).flat_map(pair))).is_none());
+    }
+
+    #[test]
+    fn a_judged_term_learns_nothing_from_its_own_verdict() {
+        let mut terms = judged(15, 15);
+        terms.push(("quite alone".into(), true));
+        let model = fit(&terms).unwrap();
+        assert!(model.correction(&example("quite alone")) > 0.5);
+        assert!(model.held_out[30].abs() < 0.1, "{}", model.held_out[30]);
+    }
 }

@@ -7,6 +7,8 @@ mod acronyms;
 mod groups;
 mod links;
 mod sieve;
+#[cfg(test)]
+mod tests;
 
 use rayon::prelude::*;
 
