@@ -290,6 +290,8 @@ CREATE TABLE termbase_data.verdict (
     reviewer text NOT NULL CHECK (reviewer <> ''),
     note text,
     decided_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    -- When the sheet that it came from was made. An older sheet does not replace it; that one may.
+    sheet_made_at timestamptz,
     PRIMARY KEY (corpus_id, term_id, verdict_id)
 );
 COMMENT ON TABLE termbase_data.verdict IS 'Every verdict ever given. Distributed by term_id.';

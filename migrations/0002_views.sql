@@ -258,6 +258,38 @@ BEGIN
 END
 $$;
 
+CREATE VIEW termbase.reviewer_agreement AS
+SELECT c.name AS corpus, reviewer, other_reviewer, terms, agreed, agreed::float8 / terms AS agreement,
+    (agreed::float8 / terms - by_chance) / nullif(1 - by_chance, 0) AS kappa
+FROM (
+    SELECT corpus_id, a.reviewer, b.reviewer AS other_reviewer, count(*) AS terms,
+        count(*) FILTER (WHERE a.verdict = b.verdict) AS agreed,
+        avg((a.verdict = 'accepted')::integer)::float8 AS accepts,
+        avg((b.verdict = 'accepted')::integer)::float8 AS other_accepts
+    FROM termbase_data.standing_verdict a
+    JOIN termbase_data.standing_verdict b USING (corpus_id, term_id)
+    WHERE a.reviewer COLLATE "C" < b.reviewer
+        AND a.verdict <> 'unsure' AND b.verdict <> 'unsure' AND NOT a.imported AND NOT b.imported
+    GROUP BY corpus_id, a.reviewer, b.reviewer
+) pairs
+CROSS JOIN LATERAL (SELECT accepts * other_accepts + (1 - accepts) * (1 - other_accepts)) AS expected (by_chance)
+JOIN termbase_data.corpus c USING (corpus_id);
+CALL termbase_data.describe('reviewer_agreement', 'A row for each two reviewers who have accepted or rejected some of the same terms.',
+    'reviewer', 'One of them.',
+    'other_reviewer', 'The other.',
+    'terms', 'The terms that both have accepted or rejected.',
+    'agreed', 'Those on which they agree.',
+    'agreement', 'agreed / terms.',
+    'kappa', 'Cohen''s kappa: 0 is the agreement of chance, and 1 is perfect. NULL when both gave one and the same verdict throughout.');
+
+CREATE VIEW termbase.stop_words AS
+SELECT c.name AS corpus, word
+FROM termbase_data.corpus c
+LEFT JOIN termbase_data.version v ON v.version_id = c.latest_version_id,
+    jsonb_array_elements_text(coalesce(c.choices -> 'stop_list', v.settings -> 'stop_list')) AS word;
+CALL termbase_data.describe('stop_words', 'Each corpus''s own stop-list, or else the one that its latest version took from the preset.',
+    'word', 'A word that no term may hold.');
+
 -- Versions and scores -----------------------------------------------------------------------------
 
 CREATE VIEW termbase_data.published AS

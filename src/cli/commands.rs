@@ -6,8 +6,8 @@ use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use super::output::Output;
 use super::{
     App, Status, corpora, database, documents, entries, evaluate, exchange, explain, ingest, queue,
-    refresh, schedule, settings, sources, status, tag, terms, thesaurus, variants, verdict,
-    versions,
+    refresh, schedule, settings, sources, status, stop_list, tag, terms, thesaurus, variants,
+    verdict, versions,
 };
 use crate::jobs::Usage;
 
@@ -238,6 +238,9 @@ Examples:
   termbase settings set --min-frequency 2 --stop-list words.txt
   termbase settings reset min-frequency")]
     Settings(Listed<settings::Change>),
+    /// List, edit or get suggestions for the words that no term may hold
+    #[command(after_help = stop_list::EXAMPLES)]
+    StopList(Listed<stop_list::Change>),
     /// Show how the tagger reads some files; needs no database
     #[command(after_help = "\
 Examples:
@@ -278,6 +281,7 @@ impl Command {
             Self::Thesaurus(command) => command.run(app).await,
             Self::Evaluate(args) => args.run(app).await,
             Self::Settings(listed) => settings::run(app, listed.change).await,
+            Self::StopList(listed) => stop_list::run(app, listed.change).await,
             Self::Tag(args) => args.run(app),
             Self::Tagger(command) => command.run(app),
             Self::Db(command) => command.run(app).await,

@@ -3,9 +3,10 @@
 use anyhow::Result;
 use clap::{Args, Subcommand};
 
-use super::commands::ReviewerArg;
+use super::commands::{ReviewerArg, name};
+use super::sheet::{ImportArgs, SheetArgs};
 use super::{App, Status};
-use crate::jobs::{Usage, review};
+use crate::jobs::{Progress, Usage, count, lookup, review, verdict_copy};
 use crate::store::{NewVerdict, Verdict};
 
 pub(super) const EXAMPLES: &str = "\
@@ -13,7 +14,10 @@ Examples:
   termbase verdict accept 'optic nerve' 'basal cell carcinoma'
   termbase verdict reject 'left eye' --reviewer pathology --note 'too general'
   termbase verdict accept 'left eye' --final     settle a dispute
-  termbase verdict history 'left eye'";
+  termbase verdict history 'left eye'
+  termbase verdict sheet review.xlsx --limit 500 --reviewer pathology
+  termbase verdict import review.xlsx --dry-run
+  termbase verdict copy --from reports-2025 --corpus reports-2026";
 
 #[derive(Subcommand)]
 pub(super) enum VerdictCommand {
@@ -31,6 +35,25 @@ pub(super) enum VerdictCommand {
     Clear(Giving),
     /// List each judged term with its combined verdict
     List,
+    /// List the terms that some accept and some reject, for a --final verdict
+    Disputed,
+    /// Show how far each two reviewers agree
+    Agreement,
+    /// Write the next terms of the queue to a spreadsheet, with a column for verdicts
+    #[command(after_help = EXAMPLES)]
+    Sheet(SheetArgs),
+    /// Record the verdicts in a spreadsheet with the columns term and verdict
+    #[command(after_help = EXAMPLES)]
+    Import(ImportArgs),
+    /// Copy another corpus's verdicts to the terms that nobody has judged in this one
+    #[command(after_help = EXAMPLES)]
+    Copy {
+        #[arg(long, value_name = "CORPUS", value_parser = name)]
+        from: String,
+        /// List what would be copied, and keep nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
     /// List every verdict ever given, oldest first
     History {
         /// Only on these terms
@@ -67,6 +90,35 @@ impl VerdictCommand {
                 let (mut store, corpus) = app.corpus().await?;
                 app.print(&store.list_verdicts(&corpus).await?, &COMBINED)
             }
+            Self::Disputed => {
+                let (mut store, corpus) = app.corpus().await?;
+                let brief = ["term", "accepted_by", "rejected_by", "notes"];
+                app.print(&store.list_disputes(&corpus).await?, &brief)
+            }
+            Self::Agreement => {
+                let (mut store, corpus) = app.corpus().await?;
+                let pairs = store.list_agreement(&corpus).await?;
+                if pairs.rows.is_empty() {
+                    app.terminal.note(
+                        "No two reviewers have decided the same term; `termbase queue --reviewer NAME` \
+                         lists terms for a second opinion.",
+                    );
+                }
+                app.print(
+                    &pairs,
+                    &[
+                        "reviewer",
+                        "other_reviewer",
+                        "terms",
+                        "agreed",
+                        "agreement",
+                        "kappa",
+                    ],
+                )
+            }
+            Self::Sheet(args) => args.run(app).await,
+            Self::Import(args) => args.run(app).await,
+            Self::Copy { from, dry_run } => copy(app, &from, dry_run).await,
             Self::History { terms } => {
                 let (mut store, corpus) = app.corpus().await?;
                 let brief = ["decided_at", "term", "verdict", "final", "reviewer", "note"];
@@ -74,6 +126,39 @@ impl VerdictCommand {
             }
         }
     }
+}
+
+async fn copy(app: &App, from: &str, dry_run: bool) -> Result<Status> {
+    let mut store = app.store().await?;
+    let source = lookup::corpus(&mut store, Some(from)).await?;
+    let mut others = store.corpora().await?;
+    others.retain(|corpus| corpus.id != source.id);
+    let target = match (&app.global.corpus, others.len()) {
+        (None, 1) => others.remove(0),
+        (name, _) => lookup::corpus(&mut store, name.as_deref()).await?,
+    };
+    if target.id == source.id {
+        return Err(Usage("name another corpus to copy to, with --corpus".into()).into());
+    }
+    let copied = verdict_copy::copy(&mut store, &source, &target, dry_run).await?;
+    for line in &copied.overruled {
+        app.terminal.warn(line);
+    }
+    if dry_run {
+        super::sheet::print_changes(app, &copied.given)?;
+    }
+    app.terminal.note(&format!(
+        "{}: {} {} from \"{from}\"; left out {} on terms that have been judged here.",
+        target.name,
+        if dry_run { "would copy" } else { "copied" },
+        count(copied.given.len(), "verdict"),
+        copied.left_out
+    ));
+    Ok(if copied.overruled.is_empty() {
+        Status::Done
+    } else {
+        Status::Partial
+    })
 }
 
 impl Giving {

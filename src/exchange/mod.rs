@@ -8,6 +8,7 @@ mod entry;
 mod json;
 mod links;
 mod reading;
+pub(crate) mod review_sheet;
 pub(crate) mod sheet;
 mod skos;
 mod table;

@@ -22,6 +22,7 @@ mod settings;
 mod sighting;
 mod snc_value;
 mod steering;
+mod stop_words;
 #[cfg(test)]
 mod tests;
 mod variants;
@@ -37,6 +38,7 @@ pub(crate) use score::{Example, Model, Scale, Weights, describe_evidence, percen
 pub(crate) use settings::{Choices, MinFrequency, Preset, Settings, Threshold, parse_stop_list};
 pub(crate) use sighting::{Sighting, sightings};
 pub(crate) use steering::steering_verdicts;
+pub(crate) use stop_words::{Spelling, Suggestion, suggest_stop_words};
 pub(crate) use variants::{Kind, Variant};
 
 use nc_value::Context;

@@ -21,10 +21,15 @@ pub(crate) fn sightings(
     passage.for_each_sentence_of_words(|sentence| {
         for (start, run) in sentence.words().windows(wanted.len()).enumerate() {
             let mut pairs = run.iter().zip(&wanted);
-            if pairs.all(|(word, form)| sentence.form(word) == *form)
-            {
-                let classes: Vec<Symbol> = (start..).zip(&wanted)
-                    .map(|(at, form)| Symbol::of(settings.tag(sentence, at), settings.prepositions.contains(*form)))
+            if pairs.all(|(word, form)| sentence.form(word) == *form) {
+                let classes: Vec<Symbol> = (start..)
+                    .zip(&wanted)
+                    .map(|(at, form)| {
+                        Symbol::of(
+                            settings.tag(sentence, at),
+                            settings.prepositions.contains(*form),
+                        )
+                    })
                     .collect();
                 let passes_filter = settings.filter.matches(&classes).any(|n| n == run.len());
                 found.push(Sighting {

@@ -47,6 +47,23 @@ pub(super) async fn by_key(store: &mut Store, version: &Version) -> Result<HashM
     Ok(keys.into_iter().zip(spellings).rev().collect())
 }
 
+/// Like [`each`] in the latest version, for strings from a file or another corpus. An acronym does
+/// not find its full form, since nobody is there to see that it did.
+pub(crate) async fn each_as_written(
+    store: &mut Store,
+    corpus: &Corpus,
+    written: &[&str],
+) -> Result<Vec<Option<Found>>> {
+    let mut found = each(store, corpus, None, written).await?;
+    for (found, written) in found.iter_mut().zip(written) {
+        found.take_if(|found| {
+            normalise_term(&found.written) != normalise_term(written)
+                && fold_term(&found.written) != fold_term(written)
+        });
+    }
+    Ok(found)
+}
+
 /// The typed terms, each once. It is an error if the corpus does not know them all.
 pub(crate) async fn terms(
     store: &mut Store,

@@ -20,11 +20,14 @@ pub(crate) mod removal;
 pub(crate) mod retention;
 pub(crate) mod review;
 mod scan;
+pub(crate) mod sheets;
 pub(crate) mod status;
+pub(crate) mod stop_list;
 pub(crate) mod tagging;
 pub(crate) mod thesauri;
 pub(crate) mod timetable;
 pub(crate) mod variants;
+pub(crate) mod verdict_copy;
 pub(crate) mod versions;
 mod walk;
 

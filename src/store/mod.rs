@@ -22,8 +22,10 @@ mod queue;
 mod records;
 mod relocation;
 mod removals;
+mod reviewers;
 mod runs;
 mod sources;
+mod stop_list;
 mod taggers;
 mod terms;
 mod thesauri;
@@ -53,6 +55,7 @@ pub(crate) use publish::NewVersion;
 pub(crate) use queue::Queued;
 pub(crate) use records::{ChooseCopies, FileReading, NewRecord, Record, Winner};
 pub(crate) use relocation::{FileMove, SourceMove};
+pub(crate) use reviewers::Said;
 pub(crate) use runs::{Health, RunCounts, RunOutcome};
 pub(crate) use sources::{FileState, Source, SourceOptions};
 pub(crate) use taggers::{Mistagged, Model};
@@ -60,7 +63,7 @@ pub(crate) use terms::{Measure, TermQuery, VerdictFilter};
 pub(crate) use thesauri::{NewThesaurus, ThesaurusUse};
 pub(crate) use users::Role;
 pub(crate) use variants::Variant;
-pub(crate) use verdicts::{NewVerdict, Verdict};
+pub(crate) use verdicts::{Given, NewVerdict, Verdict};
 pub(crate) use versions::{Version, VersionName};
 
 pub(crate) struct Store {

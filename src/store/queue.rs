@@ -9,6 +9,7 @@ pub(crate) struct Queued {
     pub score: f64,
     pub frequency: i32,
     pub c_value: f64,
+    pub nc_value: f64,
     /// These two are `None` where the score is the NC-value.
     pub prior: Option<f64>,
     pub evidence: Option<Vec<i16>>,

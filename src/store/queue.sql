@@ -11,7 +11,7 @@ WITH closed AS (
     ORDER BY rank
     LIMIT $4
 )
-SELECT a.term, a.term_id, s.rank, s.score, s.frequency, s.c_value, a.prior, a.evidence,
+SELECT a.term, a.term_id, s.rank, s.score, s.frequency, s.c_value, s.nc_value, a.prior, a.evidence,
     judged.verdict AS "verdict?", judged.accepted, open.term_id IS NOT NULL AS "is_open!"
 FROM open
 FULL JOIN judged USING (term_id)

@@ -1,5 +1,7 @@
 //! The verdict history, which only grows. The view `combined_verdict` has the rule that combines it.
 
+use chrono::{DateTime, Utc};
+
 use super::{Corpus, Found, Listing, Result, Store, Version};
 use crate::extract::Standing;
 use crate::text::normalise_term;
@@ -12,12 +14,32 @@ pub(crate) enum Verdict {
     Unsure,
 }
 
+impl Verdict {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::Rejected => "rejected",
+            Self::Unsure => "unsure",
+        }
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct NewVerdict {
     /// `None` withdraws the reviewer's earlier verdict.
     pub verdict: Option<Verdict>,
     pub reviewer: String,
     pub note: Option<String>,
     pub is_final: bool,
+}
+
+/// A verdict on one term, among others that differ.
+pub(crate) struct Given {
+    pub term: Found,
+    pub verdict: NewVerdict,
+    /// `None` is now.
+    pub decided_at: Option<DateTime<Utc>>,
+    pub sheet_made_at: Option<DateTime<Utc>>,
 }
 
 /// An accepted or rejected term, with its places in a version.
@@ -36,31 +58,33 @@ impl Store {
         terms: &[Found],
         new: &NewVerdict,
     ) -> Result<()> {
-        let written: Vec<&str> = terms.iter().map(|term| term.written.as_str()).collect();
-        let strings: Vec<String> = written.iter().map(|term| normalise_term(term)).collect();
-        let ids: Vec<i64> = terms.iter().map(|term| term.id).collect();
-        sqlx::query!(
-            "INSERT INTO termbase_data.verdict
-                 (corpus_id, term_id, term, written, verdict, final, reviewer, note)
-             SELECT $1, termbase.term_id(term), term, min(written), $5, $6, $7, $8
-             FROM (
-                 SELECT * FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS judged (term, written, position)
-                 -- What is withdrawn is withdrawn under every spelling.
-                 UNION ALL
-                 SELECT term, written, NULL FROM termbase_data.string_verdict
-                 WHERE $5::text IS NULL AND corpus_id = $1 AND term_id = ANY($4) AND reviewer = $7
-                     AND NOT imported
-             ) strings
-             GROUP BY term
-             ORDER BY min(position)",
+        let given = |term: &Found| Given {
+            term: term.clone(),
+            verdict: new.clone(),
+            decided_at: None,
+            sheet_made_at: None,
+        };
+        self.add_given(corpus, &Vec::from_iter(terms.iter().map(given)))
+            .await
+    }
+
+    /// Records verdicts in their order, all or none.
+    pub(crate) async fn add_given(&mut self, corpus: &Corpus, given: &[Given]) -> Result<()> {
+        fn each<'a, T>(given: &'a [Given], field: impl Fn(&'a Given) -> T) -> Vec<T> {
+            given.iter().map(field).collect()
+        }
+        sqlx::query_file!(
+            "src/store/add_verdicts.sql",
             corpus.id,
-            &strings,
-            &written as _,
-            &ids,
-            new.verdict as _,
-            new.is_final,
-            new.reviewer,
-            new.note
+            &each(given, |it| it.term.id),
+            &each(given, |it| normalise_term(&it.term.written)),
+            &each(given, |it| it.term.written.as_str()) as _,
+            &each(given, |it| it.verdict.verdict) as _,
+            &each(given, |it| it.verdict.is_final),
+            &each(given, |it| it.verdict.reviewer.as_str()) as _,
+            &each(given, |it| it.verdict.note.as_deref()) as _,
+            &each(given, |it| it.decided_at) as _,
+            &each(given, |it| it.sheet_made_at) as _,
         )
         .execute(&mut self.connection)
         .await?;

@@ -43,7 +43,11 @@ impl Sentence {
             && at > 0
             && matches!(self.words[at - 1].tag, Tag::Noun | Tag::Adjective)
             && self.words.get(at + 1).is_none_or(ends_phrase);
-        if is_gerund { Tag::Noun } else { self.words[at].tag }
+        if is_gerund {
+            Tag::Noun
+        } else {
+            self.words[at].tag
+        }
     }
 
     fn read(&mut self, mut tokens: &[(Token, Range<usize>)]) {

@@ -7,9 +7,18 @@ const MODIFIERS: usize = 24;
 /// Each made-up modifier before `nerve` and before `muscle`.
 fn corpus() -> Sandbox {
     let sandbox = Sandbox::new();
-    let phrase = |n: usize| format!("the/DT {}/JJ {}/NN", modifier(n / 2), ["nerve", "muscle"][n % 2]);
+    let phrase = |n: usize| {
+        format!(
+            "the/DT {}/JJ {}/NN",
+            modifier(n / 2),
+            ["nerve", "muscle"][n % 2]
+        )
+    };
     let phrases: Vec<String> = (0..2 * MODIFIERS).map(phrase).collect();
-    sandbox.write("a.pos", sentences(&Vec::from_iter(phrases.iter().map(|p| (2, p.as_str())))));
+    sandbox.write(
+        "a.pos",
+        sentences(&Vec::from_iter(phrases.iter().map(|p| (2, p.as_str())))),
+    );
     sandbox.ok("run a.pos");
     sandbox
 }
@@ -44,12 +53,23 @@ fn the_parts_of_a_score_add_up_to_it_and_the_papers_scores_are_kept() {
     assert_eq!(sandbox.sql(adds_up), ["7|t"]);
     let ranked = sandbox.list("terms", "term");
     let place = |term| ranked.iter().position(|other| other == term).unwrap();
-    assert!(place("optic nerve") < place("plane of section") && place("optic nerve") < place("cystic basal cell"));
+    assert!(
+        place("optic nerve") < place("plane of section")
+            && place("optic nerve") < place("cystic basal cell")
+    );
     let explained = sandbox.ok("explain 'plane of section'");
-    let lowered = explained.lines().find(|line| line.contains("it holds a preposition"));
-    assert!(lowered.is_some_and(|line| line.starts_with("  -")), "{explained}");
+    let lowered = explained
+        .lines()
+        .find(|line| line.contains("it holds a preposition"));
+    assert!(
+        lowered.is_some_and(|line| line.starts_with("  -")),
+        "{explained}"
+    );
     let likely = sandbox.list("terms --likely --all", "term");
-    assert!(!likely.is_empty() && likely.len() < 7 && ranked.starts_with(&likely), "{likely:?}");
+    assert!(
+        !likely.is_empty() && likely.len() < 7 && ranked.starts_with(&likely),
+        "{likely:?}"
+    );
 }
 
 #[test]
@@ -63,7 +83,11 @@ fn the_queue_follows_the_verdicts_at_once_and_the_scores_at_the_next_refresh() {
         assert_eq!(heads(queue.clone()), [liked, disliked]);
         sandbox.run("refresh").says(0, "learned from 28 verdicts");
         assert_eq!(sandbox.list("terms --verdict none --all", "term"), queue);
-        assert!(sandbox.ok(&format!("explain '{}'", queue[0])).contains("learned from 28 verdicts"));
+        assert!(
+            sandbox
+                .ok(&format!("explain '{}'", queue[0]))
+                .contains("learned from 28 verdicts")
+        );
         sandbox.run("refresh").says(0, "nothing changed");
 
         let scores = || sandbox.list("terms --all --verdict any", "term score");
@@ -79,7 +103,10 @@ fn the_queue_learns_under_the_preset_paper_too() {
     sandbox.ok("refresh --preset paper --min-frequency 1");
     judge(&sandbox, "accept", "nerve", 0..14);
     judge(&sandbox, "reject", "muscle", 0..14);
-    assert_eq!(heads(sandbox.list("queue --all", "term")), ["nerve", "muscle"]);
+    assert_eq!(
+        heads(sandbox.list("queue --all", "term")),
+        ["nerve", "muscle"]
+    );
 }
 
 #[test]
@@ -113,8 +140,13 @@ fn no_score_knows_its_own_terms_verdict_so_evaluate_is_not_flattered() {
     );
     assert_eq!(sandbox.sql(&lifted), ["f"]);
     let figures = sandbox.list("evaluate", "ranking measure value");
-    let precision = figures.iter().find_map(|row| row.strip_prefix("score|average_precision|"));
-    assert!((0.9..1.0).contains(&precision.unwrap().parse::<f64>().unwrap()), "{figures:?}");
+    let precision = figures
+        .iter()
+        .find_map(|row| row.strip_prefix("score|average_precision|"));
+    assert!(
+        (0.9..1.0).contains(&precision.unwrap().parse::<f64>().unwrap()),
+        "{figures:?}"
+    );
 }
 
 #[test]
@@ -131,16 +163,24 @@ fn a_named_reviewers_queue_has_what_only_others_have_judged() {
     assert_eq!(queue(""), [""; 0]);
     assert_eq!(queue("--reviewer one"), ["basal cell|unsure"]);
     assert_eq!(queue("--reviewer two"), ["optic nerve|accepted"]);
-    assert_eq!(sandbox.list("queue --limit 1", "term"), ["basal cell carcinoma"]);
+    assert_eq!(
+        sandbox.list("queue --limit 1", "term"),
+        ["basal cell carcinoma"]
+    );
 }
 
 #[test]
 fn other_weights_are_checked_and_stay_with_the_corpus() {
     let sandbox = eyes();
     sandbox.write("w.json", r#"{"phrases": {"prepositon": 1}, "words": {}}"#);
-    sandbox.run("refresh --preset tuned --weights w.json").says(1, "no evidence \"prepositon\"");
+    sandbox
+        .run("refresh --preset tuned --weights w.json")
+        .says(1, "no evidence \"prepositon\"");
     sandbox.write("w.json", r#"{"phrases": {"preposition": 1}, "words": {}}"#);
     sandbox.ok("refresh --preset tuned --weights w.json");
     sandbox.ok("refresh --force");
-    assert_eq!(sandbox.list("terms --limit 2", "term score"), ["plane of section|73.105858", "basal cell|50.000000"]);
+    assert_eq!(
+        sandbox.list("terms --limit 2", "term score"),
+        ["plane of section|73.105858", "Basal cell|50.000000"]
+    );
 }

@@ -10,13 +10,18 @@ mod entries;
 mod evaluation;
 mod exchange;
 mod ingest;
+mod learning;
 mod queries;
 mod raw_text;
 mod refresh;
 mod removal;
+mod reviewers;
 mod server;
+mod sheets;
+mod stop_list;
 #[path = "../support/mod.rs"]
 mod support;
 mod thesauri;
+mod variants;
 mod verdicts;
 mod versions;

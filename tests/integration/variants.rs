@@ -4,7 +4,11 @@ use crate::support::{Sandbox, sentences};
 
 /// Each phrase in the middle of a sentence, where its capitals are its own.
 fn write(sandbox: &Sandbox, file: &str, phrases: &[(usize, &str)]) {
-    let framed = Vec::from_iter(phrases.iter().map(|(n, phrase)| (*n, format!("We/PRP saw/VBD {phrase}"))));
+    let framed = Vec::from_iter(
+        phrases
+            .iter()
+            .map(|(n, phrase)| (*n, format!("We/PRP saw/VBD {phrase}"))),
+    );
     let framed = Vec::from_iter(framed.iter().map(|(n, phrase)| (*n, phrase.as_str())));
     sandbox.write(file, sentences(&framed));
 }
@@ -48,7 +52,11 @@ fn spellings_are_one_row_under_the_commonest_and_keep_their_counts() {
         (1, "pediatric/JJ AIDS/NN"),
         (1, "pediatric/JJ aid/NN"),
     ]);
-    let headings = [(9, "Tumor/NN cell/NN grows/VBZ"), (9, "TUMOR/NN CELL/NN"), (9, "Tumor/NN Cell/NN")];
+    let headings = [
+        (9, "Tumor/NN cell/NN grows/VBZ"),
+        (9, "TUMOR/NN CELL/NN"),
+        (9, "Tumor/NN Cell/NN"),
+    ];
     sandbox.write("in/b.pos", sentences(&headings));
     sandbox.ok("refresh --threshold 0");
     let expected = [
@@ -61,12 +69,25 @@ fn spellings_are_one_row_under_the_commonest_and_keep_their_counts() {
         "vitreoretinal surgeries|vitreoretinal surgeries|label|3",
         "vitreoretinal surgeries|vitreo-retinal surgery|singular|2",
     ];
-    assert_eq!(sandbox.list("variants", "term variant kind frequency"), expected);
-    let rows = ["Hodgkin's disease|3", "NF-kappa B|6", "pediatric AIDS|1", "pediatric aid|1", "tumor cell|30", "vitreoretinal surgeries|5"];
+    assert_eq!(
+        sandbox.list("variants", "term variant kind frequency"),
+        expected
+    );
+    let rows = [
+        "Hodgkin's disease|3",
+        "NF-kappa B|6",
+        "pediatric AIDS|1",
+        "pediatric aid|1",
+        "tumor cell|30",
+        "vitreoretinal surgeries|5",
+    ];
     assert_eq!(terms(&sandbox, "term frequency"), rows);
     let explained = sandbox.ok("explain 'nf kappa b'");
     assert!(explained.starts_with("NF-kappa B: rank"), "{explained}");
-    assert!(explained.contains("2  NF kappa B (hyphenation)"), "{explained}");
+    assert!(
+        explained.contains("2  NF kappa B (hyphenation)"),
+        "{explained}"
+    );
 }
 
 #[test]
@@ -79,10 +100,19 @@ fn participles_designators_gerunds_and_single_words_are_candidates() {
         (1, "12/CD patients/NNS"),
         (6, "keratinocytes/NNS"),
     ]);
-    let expected = ["T cell", "activated T", "activated T cell", "leg yielding", "rotating shaft", "type 2", "type 2 diabetes"];
+    let expected = [
+        "T cell",
+        "activated T",
+        "activated T cell",
+        "leg yielding",
+        "rotating shaft",
+        "type 2",
+        "type 2 diabetes",
+    ];
     assert_eq!(terms(&sandbox, "term"), expected);
     sandbox.ok("refresh --min-words 1 --threshold 0");
-    let words = sandbox.sql("SELECT term, c_value FROM termbase.terms WHERE words = 1 ORDER BY rank");
+    let words =
+        sandbox.sql("SELECT term, c_value FROM termbase.terms WHERE words = 1 ORDER BY rank");
     assert_eq!(words, ["keratinocytes|0", "patients|0"]);
 }
 
@@ -94,14 +124,26 @@ fn any_variant_finds_the_term_in_the_commands_and_in_sql() {
     for typed in ["t cell", "T CELLS", "t-cell", "T-cells"] {
         let explained = &sandbox.json(&format!("explain '{typed}'"))[0];
         assert_eq!([&explained["term"], &explained["term_id"]], ["T cell", id]);
-        assert_eq!(sandbox.list(&format!("history '{typed}'"), "term frequency"), ["T cell|8"]);
+        assert_eq!(
+            sandbox.list(&format!("history '{typed}'"), "term frequency"),
+            ["T cell|8"]
+        );
     }
     for (query, expected) in [
         ("count(*) FROM termbase.concordance('in', 'T Cells')", "8"),
         ("term FROM termbase.search('in', 't-cell', 1)", "T cell"),
-        ("termbase.set_verdict('in', 't cells', 'accepted')", "accepted"),
-        ("term, verdict FROM termbase.terms WHERE verdict IS NOT NULL", "T cell|accepted"),
-        ("term FROM termbase.variants WHERE variant_id = termbase.term_id('t cells')", "T cell"),
+        (
+            "termbase.set_verdict('in', 't cells', 'accepted')",
+            "accepted",
+        ),
+        (
+            "term, verdict FROM termbase.terms WHERE verdict IS NOT NULL",
+            "T cell|accepted",
+        ),
+        (
+            "term FROM termbase.variants WHERE variant_id = termbase.term_id('t cells')",
+            "T cell",
+        ),
     ] {
         assert_eq!(sandbox.sql(&format!("SELECT {query}")), [expected]);
     }
@@ -150,16 +192,26 @@ fn a_term_keeps_its_id_and_once_accepted_its_label() {
     let ids = |sandbox: &Sandbox| sandbox.sql("SELECT term_id FROM termbase.terms ORDER BY 1");
     let before = ids(&sandbox);
     sandbox.ok("verdict accept 't cells'");
-    write(&sandbox, "in/b.pos", &[(9, "T/NN cells/NNS"), (9, "B/NN cells/NNS")]);
+    write(
+        &sandbox,
+        "in/b.pos",
+        &[(9, "T/NN cells/NNS"), (9, "B/NN cells/NNS")],
+    );
     sandbox.ok("refresh");
-    assert_eq!(terms(&sandbox, "term frequency"), ["B cells|11", "T cell|17", "T lymphocytes|3"]);
+    assert_eq!(
+        terms(&sandbox, "term frequency"),
+        ["B cells|11", "T cell|17", "T lymphocytes|3"]
+    );
     assert_eq!(ids(&sandbox), before);
     let first = "SELECT term FROM termbase.term_history WHERE version = 1 AND frequency = 2";
     assert_eq!(sandbox.sql(first), ["B cell"]);
 
     write(&sandbox, "in/a.pos", &[(1, "T/NN lymphocyte/NN")]);
     sandbox.ok("refresh");
-    assert_eq!(terms(&sandbox, "term verdict"), ["B cells|", "T cell|accepted", "T lymphocyte|"]);
+    assert_eq!(
+        terms(&sandbox, "term verdict"),
+        ["B cells|", "T cell|accepted", "T lymphocyte|"]
+    );
     assert_eq!(ids(&sandbox), before);
     sandbox.run("refresh").says(0, "nothing changed");
 }
@@ -172,7 +224,8 @@ fn nesting_and_context_terms_name_other_terms_by_their_ids() {
         (1, "T/NN cells/NNS"),
     ]);
     // "T-cell" is nested in "T-cell line" too.
-    let nested = "SELECT frequency, nested_frequency, containers FROM termbase.terms WHERE term = 'T cell'";
+    let nested =
+        "SELECT frequency, nested_frequency, containers FROM termbase.terms WHERE term = 'T cell'";
     assert_eq!(sandbox.sql(nested), ["4|3|1"]);
     for (view, other) in [("nesting", "container"), ("context_terms", "context_term")] {
         let joined = format!(
@@ -194,11 +247,21 @@ fn verdicts_follow_a_term_through_changes_of_preset() {
     let apart = judged();
 
     sandbox.ok("refresh --preset tuned");
-    let merged = ["B cell|accepted|false", "T cell|accepted|false", "T lymphocytes|unsure|true"];
+    let merged = [
+        "B cell|accepted|false",
+        "T cell|accepted|false",
+        "T lymphocytes|unsure|true",
+    ];
     assert_eq!(judged(), merged);
     sandbox.run("refresh").says(0, "nothing changed");
-    assert_eq!(sandbox.list("terms --version 2 --match 't cells'", "term verdict"), ["t cells|accepted"]);
-    assert_eq!(sandbox.list("verdict history t-cell", "term verdict"), ["t cells|rejected", "t cell|accepted"]);
+    assert_eq!(
+        sandbox.list("terms --version 2 --match 't cells'", "term verdict"),
+        ["t cells|accepted"]
+    );
+    assert_eq!(
+        sandbox.list("verdict history t-cell", "term verdict"),
+        ["t cells|rejected", "t cell|accepted"]
+    );
 
     sandbox.ok("refresh --preset paper");
     assert_eq!(judged(), apart);
@@ -217,7 +280,9 @@ fn a_persons_merge_or_split_lasts() {
     let merged = ["B cell|2|", "T lymphocytes|11|accepted"];
     assert_eq!(terms(&sandbox, "term frequency verdict"), merged);
     sandbox.ok("refresh --preset paper");
-    sandbox.run("variants merge 't cell' 'b cell'").says(1, "--preset tuned");
+    sandbox
+        .run("variants merge 't cell' 'b cell'")
+        .says(1, "--preset tuned");
     sandbox.ok("refresh --preset tuned");
     assert_eq!(terms(&sandbox, "term frequency verdict"), merged);
 
@@ -227,13 +292,27 @@ fn a_persons_merge_or_split_lasts() {
     sandbox.ok("variants split 'T cell' 't cells'");
     write(&sandbox, "in/b.pos", &[(1, "T/NN cells/NNS")]);
     sandbox.ok("refresh");
-    let split = ["B cell|2|", "T cells|4|", "T cell|5|accepted", "T lymphocytes|3|"];
+    let split = [
+        "B cell|2|",
+        "T cells|4|",
+        "T cell|5|accepted",
+        "T lymphocytes|3|",
+    ];
     assert_eq!(terms(&sandbox, "term frequency verdict"), split);
 
-    sandbox.run("variants split 'T cell' 'B cell'").says(1, "is no variant of \"T cell\"");
-    sandbox.run("variants merge 'T cell' 't cell'").says(1, "is the term itself");
-    sandbox.run("variants merge 'T cel' 'B cell'").says(1, "did you mean \"T cell\"");
-    assert_eq!(sandbox.list("variants rules", "action"), ["merge", "split", "split"]);
+    sandbox
+        .run("variants split 'T cell' 'B cell'")
+        .says(1, "is no variant of \"T cell\"");
+    sandbox
+        .run("variants merge 'T cell' 't cell'")
+        .says(1, "is the term itself");
+    sandbox
+        .run("variants merge 'T cel' 'B cell'")
+        .says(1, "did you mean \"T cell\"");
+    assert_eq!(
+        sandbox.list("variants rules", "action"),
+        ["merge", "split", "split"]
+    );
 }
 
 #[test]
@@ -241,10 +320,16 @@ fn a_judged_term_stays_findable_below_a_threshold() {
     let sandbox = cells();
     sandbox.ok("verdict accept 'B cell'");
     sandbox.ok("refresh --min-frequency 4 --threshold 5");
-    assert_eq!(terms(&sandbox, "term verdict"), ["B cell|accepted", "T cell|"]);
+    assert_eq!(
+        terms(&sandbox, "term verdict"),
+        ["B cell|accepted", "T cell|"]
+    );
     sandbox.ok("refresh --preset paper");
     let found = "SELECT term, rank, verdict FROM termbase.search('in', 'b cell', 1)";
     assert_eq!(sandbox.sql(found), ["B cell||accepted"]);
     let explained = sandbox.ok("explain 'b cell'");
-    assert!(explained.contains("the minimum is 4") && explained.contains("Verdict: accepted"), "{explained}");
+    assert!(
+        explained.contains("the minimum is 4") && explained.contains("Verdict: accepted"),
+        "{explained}"
+    );
 }

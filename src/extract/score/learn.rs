@@ -103,8 +103,12 @@ impl Model {
         // A model of the level alone keeps the order, and is the one to beat.
         let (mut fits, level) = (fit(columns.width())?, fit(1)?);
         let corrections = held_out(&fits);
-        let allowed = if cases.len() < MANY { 1.0 } else { CLEARLY_WORSE };
- if loss(&corrections) >= allowed * loss(&held_out(&level)) {
+        let allowed = if cases.len() < MANY {
+            1.0
+        } else {
+            CLEARLY_WORSE
+        };
+        if loss(&corrections) >= allowed * loss(&held_out(&level)) {
             return None;
         }
         let mut held_out = vec![0.0; judged.len()];
@@ -146,7 +150,11 @@ impl Columns {
                 words.entry(word).or_insert(next);
             }
         }
-        Self { means, evidence_spread, words }
+        Self {
+            means,
+            evidence_spread,
+            words,
+        }
     }
 
     fn width(&self) -> usize {
@@ -172,8 +180,7 @@ impl Columns {
 }
 
 fn measures(example: &Example, spread: f64) -> impl Iterator<Item = f64> {
-    let evidence =
-        (example.evidence.iter()).map(move |&value| f64::from(value) / UNIT * spread);
+    let evidence = (example.evidence.iter()).map(move |&value| f64::from(value) / UNIT * spread);
     [example.prior * PRIOR_SPREAD].into_iter().chain(evidence)
 }
 
@@ -271,12 +278,18 @@ mod tests {
     }
 
     fn fit(terms: &[(String, bool)]) -> Option<Model> {
-        Model::fit(&Vec::from_iter(terms.iter().map(|(term, accepted)| (example(term), *accepted))))
+        Model::fit(&Vec::from_iter(
+            terms
+                .iter()
+                .map(|(term, accepted)| (example(term), *accepted)),
+        ))
     }
 
     fn judged(accepted: usize, rejected: usize) -> Vec<(String, bool)> {
         let accepted = (0..accepted).map(|n| (format!("{n}a nerve"), true));
-        accepted.chain((0..rejected).map(|n| (format!("{n}b cases"), false))).collect()
+        accepted
+            .chain((0..rejected).map(|n| (format!("{n}b cases"), false)))
+            .collect()
     }
 
     #[test]
@@ -284,10 +297,14 @@ mod tests {
         let mut terms = judged(15, 15);
         let corrections = |terms: &[_]| {
             let model = fit(terms).unwrap();
-            ["optic nerves", "optic case", "optic disc"].map(|term| model.correction(&example(term)))
+            ["optic nerves", "optic case", "optic disc"]
+                .map(|term| model.correction(&example(term)))
         };
         let [nerve, case, other] = corrections(&terms);
-        assert!(nerve > 1.0 && case < -1.0 && other.abs() < 0.1, "{nerve} {case} {other}");
+        assert!(
+            nerve > 1.0 && case < -1.0 && other.abs() < 0.1,
+            "{nerve} {case} {other}"
+        );
         fastrand::Rng::with_seed(1).shuffle(&mut terms);
         assert_eq!(corrections(&terms), [nerve, case, other]);
     }
@@ -298,7 +315,14 @@ mod tests {
             assert!(fit(&judged(accepted, rejected)).is_none());
         }
         // Each word is in one accepted term and one rejected, so either misleads about the other.
-        let pair = |n| [true, false].map(|accepted| (format!("{n}a {n}b {}", n * 7 + 1000 * usize::from(accepted)), accepted));
+        let pair = |n| {
+            [true, false].map(|accepted| {
+                (
+                    format!("{n}a {n}b {}", n * 7 + 1000 * usize::from(accepted)),
+                    accepted,
+                )
+            })
+        };
         assert!(fit(&Vec::from_iter((0..23).flat_map(pair))).is_none());
     }
 

@@ -15,7 +15,10 @@ const WORDS: &str = "cell/N cells/N Cell/N T/N T-cell/N T-cells/N tumour/N tumor
 
 fn ranking(lines: &[String], settings: &Settings, random: &mut Rng) -> Ranking {
     let stored = |(lines, document): (&[String], i64)| {
-        let key = PassageKey { document, number: 0 };
+        let key = PassageKey {
+            document,
+            number: 0,
+        };
         (key, passages(&lines.join("\n")).remove(0))
     };
     let mut stored: Vec<_> = lines.chunks(9).zip(0..).map(stored).collect();
@@ -40,7 +43,8 @@ fn each_string_keeps_its_count_in_one_row_whatever_the_threads_and_the_minimum()
     let mut merged = 0;
     for seed in 0..25 {
         let random = &mut Rng::with_seed(seed);
-        let line = |_| Vec::from_iter((0..7).map(|_| random.choice(&words).copied().unwrap())).join(" ");
+        let line =
+            |_| Vec::from_iter((0..7).map(|_| random.choice(&words).copied().unwrap())).join(" ");
         let lines: Vec<String> = (0..60).map(line).collect();
         let tuned = |times| Settings {
             min_frequency: MinFrequency::Times(times),
@@ -53,10 +57,11 @@ fn each_string_keeps_its_count_in_one_row_whatever_the_threads_and_the_minimum()
             weights: None,
             ..tuned(1)
         };
-        let [all, again, frequent, strings] =
-            [tuned(1), tuned(1), tuned(3), plain].map(|settings| ranking(&lines, &settings, random));
+        let [all, again, frequent, strings] = [tuned(1), tuned(1), tuned(3), plain]
+            .map(|settings| ranking(&lines, &settings, random));
 
-        let scores = |ranking: &Ranking| Vec::from_iter(ranking.terms.iter().map(|term| term.score()));
+        let scores =
+            |ranking: &Ranking| Vec::from_iter(ranking.terms.iter().map(|term| term.score()));
         assert_eq!(frequencies(&all), frequencies(&again), "seed {seed}");
         assert_eq!(scores(&all), scores(&again), "seed {seed}");
         let mut expected = frequencies(&all);
@@ -65,8 +70,12 @@ fn each_string_keeps_its_count_in_one_row_whatever_the_threads_and_the_minimum()
 
         let mut left = frequencies(&strings);
         for row in &all.candidates {
-            let spellings = row.variants.iter().filter(|variant| variant.kind.is_merged());
-            let mut spellings = Vec::from_iter(spellings.map(|v| (v.written.as_str(), v.frequency)));
+            let spellings = row
+                .variants
+                .iter()
+                .filter(|variant| variant.kind.is_merged());
+            let mut spellings =
+                Vec::from_iter(spellings.map(|v| (v.written.as_str(), v.frequency)));
             merged += spellings.len();
             if spellings.is_empty() {
                 spellings.push((&row.text, row.frequency()));
@@ -74,10 +83,17 @@ fn each_string_keeps_its_count_in_one_row_whatever_the_threads_and_the_minimum()
             assert_eq!(spellings.iter().map(|s| s.1).sum::<u32>(), row.frequency());
             for (written, frequency) in spellings {
                 assert_eq!(fold_term(written), fold_term(&row.text), "seed {seed}");
-                assert_eq!(left.remove(&*normalise_term(written)), Some(frequency), "{written}");
+                assert_eq!(
+                    left.remove(&*normalise_term(written)),
+                    Some(frequency),
+                    "{written}"
+                );
             }
         }
-        assert!(left.keys().all(|string| !string.contains(' ')), "seed {seed}: {left:?}");
+        assert!(
+            left.keys().all(|string| !string.contains(' ')),
+            "seed {seed}: {left:?}"
+        );
     }
     assert!(merged > 1000, "{merged}");
 }

@@ -1,0 +1,255 @@
+//! The spreadsheet in which a reviewer gives verdicts.
+
+use std::io::{self, Write};
+
+use chrono::{DateTime, Local, NaiveDateTime, SecondsFormat, Utc};
+
+use super::sheet::{self, Cell, Column, Kind, Row, Sheet};
+use crate::formats::{Encoding, Error, excerpt};
+
+const TERM: [&str; 2] = ["term", "terms"];
+const VERDICT: [&str; 2] = ["verdict", "verdicts"];
+const NOTE: [&str; 4] = ["note", "notes", "comment", "comments"];
+const REVIEWER: [&str; 1] = ["reviewer"];
+const TIME: [&str; 2] = ["sheet_made", "decided_at"];
+
+/// Before the time, it keeps a spreadsheet from making a date of it and dropping the seconds.
+const TIME_PREFIX: &str = "at ";
+const LONGEST_NOTE: usize = 10_000;
+const LONGEST_NAME: usize = 255;
+
+pub(crate) struct Question {
+    pub term: String,
+    pub score: f64,
+    pub c_value: f64,
+    pub nc_value: f64,
+    pub frequency: i32,
+    pub example: String,
+}
+
+pub(crate) fn write(
+    kind: Kind,
+    questions: &[Question],
+    reviewer: Option<&str>,
+    made: DateTime<Utc>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let column = |name, width| Column {
+        name,
+        width,
+        choices: if name == VERDICT[0] {
+            &["yes", "no", "unsure"]
+        } else {
+            &[]
+        },
+    };
+    let columns = [
+        column(TERM[0], 36),
+        column(VERDICT[0], 9),
+        column(NOTE[0], 20),
+        column("score", 8),
+        column("c_value", 9),
+        column("nc_value", 9),
+        column("frequency", 10),
+        column("example", 120),
+        column(REVIEWER[0], 14),
+        column(TIME[0], 32),
+    ];
+    let made = TIME_PREFIX.to_owned() + &made.to_rfc3339_opts(SecondsFormat::Micros, true);
+    let rounded = |number: f64| Cell::Number((number * 100.0).round() / 100.0);
+    let rows = questions.iter().map(|question| {
+        vec![
+            Cell::Text(question.term.as_str().into()),
+            Cell::Text("".into()),
+            Cell::Text("".into()),
+            rounded(question.score),
+            rounded(question.c_value),
+            rounded(question.nc_value),
+            Cell::Number(question.frequency.into()),
+            Cell::Text(question.example.as_str().into()),
+            Cell::Text(reviewer.unwrap_or_default().into()),
+            Cell::Text(made.as_str().into()),
+        ]
+    });
+    sheet::write(kind, "Review", &columns, rows, out)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Choice {
+    Accept,
+    Reject,
+    Unsure,
+    Clear,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Answer {
+    pub term: String,
+    pub choice: Choice,
+    pub note: Option<String>,
+    pub reviewer: Option<String>,
+    pub time: Option<DateTime<Utc>>,
+}
+
+/// A row that is not blank in its verdict: where it is, and its answer or what is wrong with it.
+pub(crate) type Answered = (String, Result<Answer, String>);
+
+/// From every sheet that has the two columns.
+pub(crate) fn read(bytes: &[u8], encoding: Option<Encoding>) -> Result<Vec<Answered>, Error> {
+    let names = [&TERM[..], &VERDICT, &NOTE, &REVIEWER, &TIME].concat();
+    let mut answers = None;
+    for sheet in sheet::read(bytes, encoding, &|name| names.contains(&name))? {
+        if let (Some(term), Some(verdict)) = (sheet.column(&TERM)?, sheet.column(&VERDICT)?) {
+            answers
+                .get_or_insert_with(Vec::new)
+                .extend(read_sheet(&sheet, term, verdict)?);
+        }
+    }
+    answers.ok_or_else(|| {
+        Error::unreadable(
+            "has no row with the headings `term` and `verdict`",
+            "put them above those two columns",
+        )
+    })
+}
+
+fn read_sheet(sheet: &Sheet, term: usize, verdict: usize) -> Result<Vec<Answered>, Error> {
+    let [note, reviewer, time] = [&NOTE[..], &REVIEWER, &TIME].map(|names| sheet.column(names));
+    let (note, reviewer, time) = (note?, reviewer?, time?);
+    let answer = |row: Row| {
+        let text = |column: Option<usize>| Some(row.cell(column?)).filter(|text| !text.is_empty());
+        let term = text(Some(term)).ok_or("it has a verdict but no term")?;
+        let (note, reviewer) = (text(note), text(reviewer));
+        if note.is_some_and(|note| note.chars().count() > LONGEST_NOTE) {
+            return Err(format!("a note has at most {LONGEST_NOTE} characters"));
+        }
+        if reviewer.is_some_and(|name| {
+            name.chars().count() > LONGEST_NAME || name.contains(char::is_control)
+        }) {
+            return Err(format!(
+                "a reviewer's name is one line of at most {LONGEST_NAME} characters"
+            ));
+        }
+        Ok(Answer {
+            term: term.into(),
+            choice: choice(row.cell(verdict))?,
+            note: note.map(String::from),
+            reviewer: reviewer.map(String::from),
+            time: text(time).map(parse_time).transpose()?,
+        })
+    };
+    let answered = sheet.rows().filter(|row| !row.cell(verdict).is_empty());
+    Ok(answered
+        .map(|row| (sheet.locate(row), answer(row)))
+        .collect())
+}
+
+fn choice(cell: &str) -> Result<Choice, String> {
+    // A column that is formatted as numbers shows 1 as 1.00, or 1,00.
+    let number = cell
+        .replace(',', ".")
+        .parse::<f64>()
+        .ok()
+        .filter(|_| cell.len() < 5);
+    match (cell.to_lowercase().as_str(), number) {
+        ("yes" | "y" | "true" | "accept" | "accepted", _) | (_, Some(1.0)) => Ok(Choice::Accept),
+        ("no" | "n" | "false" | "reject" | "rejected", _) | (_, Some(0.0)) => Ok(Choice::Reject),
+        ("unsure" | "?", _) => Ok(Choice::Unsure),
+        ("clear", _) => Ok(Choice::Clear),
+        _ => Err(format!(
+            "\"{}\" is no verdict; write yes, no or unsure",
+            excerpt(cell)
+        )),
+    }
+}
+
+/// Without a zone it is local time. Day and month are never guessed.
+fn parse_time(cell: &str) -> Result<DateTime<Utc>, String> {
+    let text = cell.to_uppercase();
+    let text = text
+        .trim_start_matches(&TIME_PREFIX.to_uppercase())
+        .replacen('T', " ", 1);
+    let zoned = DateTime::parse_from_str(&text, "%F %T%.f%#z")
+        .ok()
+        .map(Into::into);
+    let local = || {
+        let endings = ["", ":00", " 00:00:00"].iter();
+        let mut parsed =
+            endings.map(|end| NaiveDateTime::parse_from_str(&format!("{text}{end}"), "%F %T%.f"));
+        Some(
+            parsed
+                .find_map(Result::ok)?
+                .and_local_timezone(Local)
+                .earliest()?
+                .into(),
+        )
+    };
+    zoned.or_else(local).ok_or_else(|| {
+        format!(
+            "cannot tell when \"{}\" was; write it as 2026-01-31 14:30, or leave it blank",
+            excerpt(cell)
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn answers(text: &str) -> Vec<String> {
+        let show = |(place, answer): Answered| match answer {
+            Ok(answer) => format!("{} {:?}", answer.term, answer.choice),
+            Err(reason) => format!("{place}: {reason}"),
+        };
+        read(text.as_bytes(), None)
+            .unwrap()
+            .into_iter()
+            .map(show)
+            .collect()
+    }
+
+    #[test]
+    fn a_sheet_reads_the_same_however_it_was_saved() {
+        for text in [
+            "term,verdict\na b,yes\nc d,\n\"e, f\",no\n",
+            "\u{feff}Review of terms\r\n\r\nVERDICT;Score;Term\r\n1;2,5;a b\r\n;;\r\n;1;c d\r\n0,00;1;e, f\r\n",
+            "Term\tVerdict\na b\tAccepted \ne, f\tN",
+        ] {
+            assert_eq!(answers(text), ["a b Accept", "e, f Reject"]);
+        }
+    }
+
+    #[test]
+    fn what_cannot_be_read_is_named_by_its_line() {
+        let found =
+            answers("term,verdict,decided_at\na,x,\n,yes,\nb,2,\nc,y,01/02/2026\nd,?,2026-02-01");
+        let starts = [
+            "line 2: \"x\" is no verdict",
+            "line 3: it has a verdict but no term",
+            "line 4: \"2\"",
+            "line 5: cannot tell when",
+            "d Unsure",
+        ];
+        assert_eq!(found.len(), starts.len());
+        assert!(
+            found
+                .iter()
+                .zip(starts)
+                .all(|(found, start)| found.starts_with(start)),
+            "{found:?}"
+        );
+        assert!(read(b"word,decision\na,yes", None).is_err());
+    }
+
+    #[test]
+    fn times_keep_their_zones_and_fractions() {
+        let time = DateTime::from_timestamp_micros(1_769_869_800_000_123).unwrap();
+        for text in [
+            "at 2026-01-31T14:30:00.000123Z",
+            "2026-01-31 15:30:00.000123+01",
+            "2026-01-31t15:30:00.000123+01:00",
+        ] {
+            assert_eq!(parse_time(text), Ok(time));
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Gives a corpus the verdicts that people have given in another.
+
+use anyhow::Result;
+use foldhash::HashMap;
+
+use super::find;
+use crate::store::{Corpus, Found, Given, NewVerdict, Said, Store, term_id};
+use crate::text::normalise_term;
+
+#[derive(Default)]
+pub(crate) struct Copied {
+    pub given: Vec<Given>,
+    /// The verdicts on terms that someone has judged in the target.
+    pub left_out: usize,
+    /// A line for each of those that no verdict there agrees with.
+    pub overruled: Vec<String>,
+}
+
+/// Verdicts keep their reviewers, notes and times. One on a term that the target lacks waits for it.
+pub(crate) async fn copy(
+    store: &mut Store,
+    source: &Corpus,
+    target: &Corpus,
+    dry_run: bool,
+) -> Result<Copied> {
+    let mut foreign = store.last_words(source).await?;
+    foreign.retain(|said| said.verdict.is_some());
+    let written: Vec<&str> = foreign.iter().map(|said| said.written.as_str()).collect();
+    let found = find::each_as_written(store, target, &written).await?;
+    let mut local: HashMap<i64, Vec<Said>> = HashMap::default();
+    for said in store.last_words(target).await? {
+        local.entry(said.term_id).or_default().push(said);
+    }
+    let mut copied = Copied::default();
+    for (said, found) in foreign.into_iter().zip(found) {
+        let term = found.unwrap_or_else(|| Found {
+            id: term_id(&normalise_term(&said.written)),
+            term: said.written.clone(),
+            written: said.written.clone(),
+        });
+        // A verdict that was withdrawn here stays withdrawn.
+        let here = local.get(&term.id).into_iter().flatten();
+        let here =
+            Vec::from_iter(here.filter(|it| it.verdict.is_some() || it.reviewer == said.reviewer));
+        if here.is_empty() {
+            copied.given.push(Given {
+                term,
+                verdict: NewVerdict {
+                    verdict: said.verdict,
+                    reviewer: said.reviewer,
+                    note: said.note,
+                    is_final: said.is_final,
+                },
+                decided_at: Some(said.decided_at),
+                sheet_made_at: None,
+            });
+            continue;
+        }
+        copied.left_out += 1;
+        if let (Some(there), Some(own)) =
+            (said.verdict, here.iter().rev().find_map(|it| it.verdict))
+            && here.iter().all(|it| it.verdict != said.verdict)
+        {
+            let (term, reviewer, there, own) =
+                (&term.term, &said.reviewer, there.name(), own.name());
+            copied.overruled.push(format!(
+                "\"{term}\" is {own} here, so \"{there}\" by {reviewer} was not copied"
+            ));
+        }
+    }
+    if !dry_run {
+        store.add_given(target, &copied.given).await?;
+    }
+    Ok(copied)
+}

@@ -1,0 +1,70 @@
+//! What each reviewer has said, and where reviewers differ.
+
+use chrono::{DateTime, Utc};
+
+use super::{Corpus, Listing, Result, Store, Verdict};
+
+/// A person's last word on a term of the latest version.
+pub(crate) struct Said {
+    pub term_id: i64,
+    pub written: String,
+    pub reviewer: String,
+    /// `None` if they have withdrawn it.
+    pub verdict: Option<Verdict>,
+    pub is_final: bool,
+    pub note: Option<String>,
+    pub decided_at: DateTime<Utc>,
+    pub sheet_made_at: Option<DateTime<Utc>>,
+}
+
+impl Store {
+    /// One for each reviewer and term, oldest first.
+    pub(crate) async fn last_words(&mut self, corpus: &Corpus) -> Result<Vec<Said>> {
+        let all = sqlx::query_as!(
+            Said,
+            r#"SELECT row_id AS "term_id!", written, reviewer, verdict AS "verdict: _", final AS is_final,
+                   note, decided_at, sheet_made_at
+               FROM (
+                   SELECT DISTINCT ON (row_id, reviewer) *
+                   FROM (
+                       SELECT DISTINCT ON (v.term_id, reviewer) v.*, coalesce(a.term_id, v.term_id) AS row_id
+                       FROM termbase_data.verdict v
+                       JOIN termbase_data.corpus c USING (corpus_id)
+                       LEFT JOIN termbase_data.alias a
+                           ON (a.version_id, a.variant_id) = (c.latest_version_id, v.term_id)
+                       WHERE corpus_id = $1 AND NOT imported
+                       ORDER BY v.term_id, reviewer, verdict_id DESC
+                   ) by_string
+                   ORDER BY row_id, reviewer, verdict IS NULL, verdict_id DESC
+               ) by_term
+               ORDER BY verdict_id"#,
+            corpus.id
+        );
+        Ok(all.fetch_all(&mut self.connection).await?)
+    }
+
+    /// The server's time, which is that of the verdicts.
+    pub(crate) async fn now(&mut self) -> Result<DateTime<Utc>> {
+        let now = sqlx::query_scalar!(r#"SELECT clock_timestamp() AS "now!""#);
+        Ok(now.fetch_one(&mut self.connection).await?)
+    }
+
+    /// The latest dispute last.
+    pub(crate) async fn list_disputes(&mut self, corpus: &Corpus) -> Result<Listing> {
+        let sql = "
+            SELECT corpus, v.term, term_id,
+                string_agg(reviewer, ', ' ORDER BY reviewer) FILTER (WHERE r.verdict = 'accepted') AS accepted_by,
+                string_agg(reviewer, ', ' ORDER BY reviewer) FILTER (WHERE r.verdict = 'rejected') AS rejected_by,
+                string_agg(reviewer || ': ' || note, '; ' ORDER BY reviewer) AS notes, v.decided_at
+            FROM termbase.verdicts v JOIN termbase.reviewer_verdicts r USING (corpus, term_id)
+            WHERE corpus = $1 AND disputed AND NOT r.imported
+            GROUP BY corpus, v.term, term_id, v.decided_at
+            ORDER BY v.decided_at, v.term";
+        self.list(sql, |query| query.bind(&corpus.name)).await
+    }
+
+    pub(crate) async fn list_agreement(&mut self, corpus: &Corpus) -> Result<Listing> {
+        let sql = "SELECT * FROM termbase.reviewer_agreement WHERE corpus = $1 ORDER BY reviewer, other_reviewer";
+        self.list(sql, |query| query.bind(&corpus.name)).await
+    }
+}
