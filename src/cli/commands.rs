@@ -118,7 +118,7 @@ pub(super) enum Command {
 Examples:
   termbase run papers/
   termbase run 2024/ 2025/ --corpus reports --min-frequency 2
-  termbase run fr.conllu --filter 'Noun Adj | Noun Prep Noun' --prepositions de")]
+  termbase run fr.conllu --preset paper --filter 'Noun Adj | Noun Prep Noun' --prepositions de")]
     Run(refresh::RunArgs),
     /// Load files and folders, and remember them for every refresh
     #[command(after_help = "\
