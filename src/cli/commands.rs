@@ -5,9 +5,9 @@ use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::output::Output;
 use super::{
-    App, Status, corpora, database, documents, entries, evaluate, exchange, explain, ingest, queue,
-    refresh, schedule, settings, sources, status, stop_list, tag, terms, thesaurus, variants,
-    verdict, versions,
+    App, Status, corpora, database, documents, entries, evaluate, explain, export, import, ingest,
+    queue, refresh, schedule, settings, sources, status, stop_list, tag, terms, thesaurus,
+    variants, verdict, versions,
 };
 use crate::jobs::Usage;
 
@@ -167,13 +167,13 @@ Examples:
   termbase export --to tbx2008 terms.tbx            for translation tools
   termbase export --to skos terms.ttl --base https://example.org/terms/
   termbase export terms.xlsx --examples")]
-    Export(exchange::ExportArgs),
+    Export(export::ExportArgs),
     /// Take in an existing terminology, whose terms become accepted entries
     #[command(after_help = "\
 Examples:
   termbase import glossary.xlsx --dry-run
   termbase import terms.tbx --corpus yeux --language fr")]
-    Import(exchange::ImportArgs),
+    Import(import::ImportArgs),
     /// Load and list the thesauri that give the SNC-value its semantic part
     #[command(subcommand, after_help = thesaurus::EXAMPLES)]
     Thesaurus(thesaurus::ThesaurusCommand),

@@ -105,6 +105,13 @@ impl<'a> Collector<'a> {
         languages: impl IntoIterator<Item = &'b str>,
     ) {
         let languages = BTreeSet::from_iter(languages.into_iter().map(excerpt));
+        if let Some(tag) = languages.iter().find(|tag| language::tag(tag).is_none()) {
+            return self.skip(
+                place,
+                term,
+                format!("`{tag}` is not a language tag such as en or pt-BR"),
+            );
+        }
         let reason = match languages.is_empty() {
             true => "it has no term".into(),
             false => format!(

@@ -3,11 +3,11 @@
 mod definitions;
 pub(super) mod edits;
 pub(super) mod gather;
+mod links;
 pub(super) mod places;
 pub(crate) mod suggest;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use foldhash::HashSet;
 
 pub(crate) use self::gather::Found;
 use super::lookup;
@@ -101,7 +101,7 @@ async fn record(
             "only the letter case of \"{term}\" can change; add the other term, and mark this one \
              as superseded by it"
         );
-        let loose_links = check_links(store, corpus, row, &before, &after).await?;
+        let loose_links = links::check(store, corpus, row, &before, &after).await?;
         // The edit goes where a verdict is, so that the two stay together if the row is split.
         let accepted = store.accepted_strings(corpus, &[row]).await?;
         let anchor = match accepted.first() {
@@ -187,47 +187,6 @@ async fn verdict(store: &mut Store, corpus: &Corpus, typed: &str) -> Result<Opti
         .await?
         .into_values()
         .next())
-}
-
-/// Refuses a new link that leads back to `row`. Returns the new links that lead to no entry.
-async fn check_links(
-    store: &mut Store,
-    corpus: &Corpus,
-    row: i64,
-    before: &Entry,
-    after: &Entry,
-) -> Result<Vec<String>> {
-    type Links = fn(&Entry) -> &[String];
-    let kinds: [(&str, Links); 3] = [
-        ("broader than", |entry| &entry.broader),
-        ("the successor of", |entry| entry.superseded_by.as_slice()),
-        ("", |entry| &entry.related),
-    ];
-    let mut loose = Vec::new();
-    for (relation, links) in kinds {
-        for link in links(after)
-            .iter()
-            .filter(|link| !links(before).contains(link))
-        {
-            let mut rows = places::rows(store, corpus, &[link]).await?;
-            if store.accepted_terms(corpus, Some(&rows)).await?.is_empty() {
-                loose.push(link.clone());
-            }
-            let mut seen = HashSet::default();
-            while !relation.is_empty() && !rows.is_empty() {
-                ensure!(
-                    !rows.contains(&row),
-                    "\"{link}\" cannot be {relation} \"{}\": the links would go round in a circle",
-                    after.term
-                );
-                let next = store.stored_entries(corpus, Some(&rows)).await?;
-                let next = Vec::from_iter(next.values().flat_map(|stored| links(&stored.entry)));
-                rows = places::rows(store, corpus, &next).await?;
-                rows.retain(|&next| seen.insert(next));
-            }
-        }
-    }
-    Ok(loose)
 }
 
 /// The changes to the entries of some terms, or to all when none is named.

@@ -30,7 +30,7 @@ pub(crate) async fn corpora(store: &mut Store) -> Result<Vec<Corpus>> {
     let all = store.corpora().await?;
     if all.is_empty() {
         bail!(
-            "there is no corpus in {}; create one with `termbase run PATH`",
+            "there is no corpus in {}; create one with `termbase run PATH` or `termbase import FILE`",
             store.name()
         );
     }

@@ -6,14 +6,12 @@ use sqlx::types::Json;
 use sqlx::{Connection, PgConnection};
 
 use super::copy::Table;
+use super::entry_verdicts::accept;
 use super::locks::Lock;
-use super::{Corpus, Fields, Result, Store, term_id};
+use super::{Acceptance, Corpus, Fields, Result, Store, term_id};
 
 /// After a change of this many rows, the planner's idea of the tables is too wrong to wait.
 const ANALYZE_AT_ROWS: usize = 1_000;
-
-/// The reviewer of imported verdicts.
-const IMPORTER: &str = "import";
 
 /// An edit that has not been undone.
 pub(crate) struct Edit {
@@ -33,13 +31,6 @@ pub(crate) struct NewEdit {
     pub imported: bool,
 }
 
-/// A verdict that accepts the string of an edit.
-pub(crate) struct Acceptance {
-    pub written: String,
-    /// The row that it is a new spelling of, and the kind of variant that it is.
-    pub joins: Option<(i64, &'static str)>,
-}
-
 pub(crate) struct NewChange<'a> {
     pub author: &'a str,
     pub file: Option<&'a str>,
@@ -47,12 +38,6 @@ pub(crate) struct NewChange<'a> {
     pub edits: &'a [NewEdit],
     /// The [latest change](Store::latest_change) before the entries were read.
     pub based_on: i64,
-}
-
-/// A string that someone, or an import, accepts.
-pub(crate) struct AcceptedString {
-    pub term: String,
-    pub imported: bool,
 }
 
 const EDITS: Table<10> = Table {
@@ -99,24 +84,6 @@ impl Store {
             rows
         );
         Ok(edits.fetch_all(&mut self.connection).await?)
-    }
-
-    /// Oldest first.
-    pub(crate) async fn accepted_strings(
-        &mut self,
-        corpus: &Corpus,
-        rows: &[i64],
-    ) -> Result<Vec<AcceptedString>> {
-        let strings = sqlx::query_as!(
-            AcceptedString,
-            r#"SELECT term AS "term!", imported AS "imported!"
-               FROM termbase_data.string_verdict
-               WHERE corpus_id = $1 AND term_id = ANY($2) AND verdict = 'accepted'
-               ORDER BY verdict_id"#,
-            corpus.id,
-            rows
-        );
-        Ok(strings.fetch_all(&mut self.connection).await?)
     }
 
     /// Records a change with its verdicts, and returns its number. `None` means that someone has
@@ -212,48 +179,6 @@ impl Store {
         end_change(transaction, edits as usize).await?;
         Ok(edits)
     }
-}
-
-/// A new spelling joins its row at once, as the next refresh would have it.
-async fn accept(
-    transaction: &mut PgConnection,
-    corpus: &Corpus,
-    new: &NewChange<'_>,
-    now: DateTime<Utc>,
-) -> Result<()> {
-    let accepted = new
-        .edits
-        .iter()
-        .filter_map(|edit| Some((&*edit.term, edit.accepts.as_ref()?)));
-    let (terms, (written, (rows, kinds))): (Vec<_>, (Vec<_>, (Vec<_>, Vec<_>))) =
-        (accepted.map(|(term, it)| (term, (&*it.written, it.joins.unzip())))).collect();
-    sqlx::query!(
-        "WITH accepted AS (
-             SELECT termbase.term_id(term), *
-             FROM unnest($2::text[], $3::text[], $4::int8[], $5::text[]) AS a (term, written, row_id, kind)
-         ), joined AS (
-             INSERT INTO termbase_data.variant
-                 (version_id, variant_id, term_id, frequency, merged, kind, variant)
-             SELECT latest_version_id, term_id, row_id, 0, true, kind, written
-             FROM accepted, termbase_data.corpus WHERE corpus_id = $1 AND row_id IS NOT NULL
-             ON CONFLICT DO NOTHING
-         )
-         INSERT INTO termbase_data.verdict
-             (corpus_id, term_id, term, written, verdict, final, reviewer, note, decided_at, imported)
-         SELECT $1, term_id, term, written, 'accepted', false, $6, $7, $8, $7::text IS NOT NULL
-         FROM accepted",
-        corpus.id,
-        &terms as _,
-        &written as _,
-        &rows as _,
-        &kinds as _,
-        new.file.map_or(new.author, |_| IMPORTER),
-        new.file,
-        now
-    )
-    .execute(transaction)
-    .await?;
-    Ok(())
 }
 
 /// The change's number and time. The lock makes numbers rise in the order of commits.

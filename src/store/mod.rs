@@ -11,6 +11,7 @@ mod documents;
 mod entries;
 mod entry_edits;
 mod entry_evidence;
+mod entry_verdicts;
 mod evaluation;
 mod evidence;
 mod identities;
@@ -43,7 +44,8 @@ pub(crate) use connect::Server;
 pub(crate) use corpora::Corpus;
 pub(crate) use documents::{Counted, NewDocument};
 pub(crate) use entries::{EntryQuery, ExchangeChoices, Fields};
-pub(crate) use entry_edits::{Acceptance, AcceptedString, Edit, NewChange, NewEdit};
+pub(crate) use entry_edits::{Edit, NewChange, NewEdit};
+pub(crate) use entry_verdicts::{Acceptance, AcceptedString};
 pub(crate) use evidence::{
     Container, ContextTerm, ContextWord, Example, ReviewerVerdict, ScorePart, Scores,
     ThesaurusMatch,

@@ -27,13 +27,7 @@ pub(in crate::exchange) fn read(
                 has_terms = true;
                 read_sheet(sheet, &HashMap::from_iter(columns), found);
             }
-            None => {
-                let (place, rows) = (sheet.locate(sheet.header()), sheet.rows().count());
-                let reason = format!(
-                    "its sheet has no column `term`, so the {rows} rows below it were not read either"
-                );
-                found.skip(place, "", reason);
-            }
+            None => pass_over(sheet, found),
         }
     }
     match sheets.first() {
@@ -51,6 +45,25 @@ pub(in crate::exchange) fn read(
     }
 }
 
+/// A sheet without a column of terms is a glossary only if it has another column of one.
+fn pass_over(sheet: &Sheet, found: &mut Collector) {
+    let mut names = sheet.header().cells().map(|(_, name)| sheet::heading(name));
+    if names.any(|name| columns::meaning(&name).is_some()) && sheet.header().cells().count() > 1 {
+        for row in sheet.rows() {
+            found.skip(
+                sheet.locate(row),
+                "",
+                "its sheet has no column `term`".into(),
+            );
+        }
+    } else {
+        let name = excerpt(sheet.name().unwrap_or_default());
+        found.warn(format!(
+            "the sheet `{name}` has no column `term`, so it was not read"
+        ));
+    }
+}
+
 fn read_sheet(sheet: &Sheet, columns: &HashMap<usize, Meaning>, found: &mut Collector) {
     let names = HashMap::from_iter(sheet.header().cells());
     let mut with_commas = Vec::new();
@@ -65,6 +78,9 @@ fn read_sheet(sheet: &Sheet, columns: &HashMap<usize, Meaning>, found: &mut Coll
             }
         }
         let (place, term) = (sheet.locate(row), &draft.entry.term);
+        if row.cells().count() == 1 && !term.is_empty() && !term.contains(char::is_alphanumeric) {
+            fault = Some("it is only a row of marks".into());
+        }
         if let Some(reason) = fault {
             found.skip(place, term, reason);
         } else if found.choose([&*draft.language]).is_none() {

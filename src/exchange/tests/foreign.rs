@@ -173,3 +173,49 @@ fn what_could_be_misread_is_refused_with_its_cause() {
         assert!(refusal(text).contains(cause), "{}", refusal(text));
     }
 }
+
+#[test]
+fn tbx_may_name_its_elements_after_the_data_categories() {
+    let reading = reading(
+        "<tbx style='dct' xmlns:m='urn:m'><conceptEntry><m:subjectField>optics</m:subjectField>
+        <langSec xml:lang='en'><descripGrp><m:definition>glass</m:definition><m:source>A</m:source>
+        </descripGrp><termSec><term>lens</term>
+        <m:administrativeStatus>admittedTerm-admn-sts</m:administrativeStatus>
+        </termSec></langSec></conceptEntry></tbx>",
+    );
+    let expected = json!([{"term": "lens", "status": "admitted", "subject": "optics",
+        "definition": "glass", "definition_source": "A"}]);
+    assert_eq!(entries(&reading), from_json(expected));
+}
+
+#[test]
+fn every_sheet_of_a_workbook_is_accounted_for() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    for (name, rows) in [
+        (
+            "Read me",
+            [["Our glossary", ""], ["Ask before editing", ""], ["", ""]],
+        ),
+        (
+            "Eyes",
+            [["Term", "Language"], ["lens", "English"], ["-----", ""]],
+        ),
+        (
+            "Ears",
+            [["Word", "Definition"], ["anvil", "a bone"], ["", ""]],
+        ),
+    ] {
+        let sheet = workbook.add_worksheet().set_name(name).unwrap();
+        sheet.write_row_matrix(0, 0, rows).unwrap();
+    }
+    let reading = reading(workbook.save_to_buffer().unwrap());
+    assert_eq!(entries(&reading), from_json(json!([{"term": "lens"}])));
+    assert_eq!(
+        skipped(&reading),
+        [
+            "row 3 of Eyes, -----: it is only a row of marks",
+            "row 2 of Ears, : its sheet has no column `term`"
+        ]
+    );
+    assert!(reading.warnings[0].contains("`Read me`"));
+}

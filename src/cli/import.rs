@@ -1,39 +1,20 @@
-//! The `export` and `import` commands.
+//! The `import` command.
 
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
 
 use super::database::{self, Missing};
 use super::entries::Author;
-use super::files::Draft;
+use super::export::{language, remember};
 use super::{App, Status};
-use crate::exchange::{self, Format, Reading, Skipped};
+use crate::exchange::{self, Reading, Skipped};
 use crate::extract::Preset;
 use crate::formats::{self, Encoding};
 use crate::jobs::entries::{self, DEFAULT_LANGUAGE};
-use crate::jobs::{Progress, Usage, count, export, import, lookup, name_after};
+use crate::jobs::{Progress, Usage, count, import, lookup, name_after};
 use crate::store::ExchangeChoices;
-
-#[derive(Args)]
-pub(super) struct ExportArgs {
-    /// The file to write, or - for standard output
-    file: PathBuf,
-    /// Its format [default: from the file's extension]
-    #[arg(long, value_name = "FORMAT", ignore_case = true)]
-    to: Option<Format>,
-    /// Add example sentences and their sources; the documents may be confidential
-    #[arg(long)]
-    examples: bool,
-    /// The language of the entries, which the corpus remembers [default: en]
-    #[arg(long, value_name = "TAG", value_parser = language)]
-    language: Option<String>,
-    /// What SKOS concepts' URIs start with, which the corpus remembers [default: urn:termbase:CORPUS:]
-    #[arg(long, value_name = "URI", value_parser = exchange::base)]
-    base: Option<String>,
-}
 
 #[derive(Args)]
 pub(super) struct ImportArgs {
@@ -53,71 +34,6 @@ pub(super) struct ImportArgs {
     dry_run: bool,
     #[command(flatten)]
     author: Author,
-}
-
-fn language(typed: &str) -> Result<String, &'static str> {
-    formats::language::tag(typed).ok_or("give a language tag such as en, fr or pt-BR")
-}
-
-impl ExportArgs {
-    pub(super) async fn run(self, app: &App) -> Result<Status> {
-        let extension = self
-            .file
-            .extension()
-            .unwrap_or_default()
-            .to_ascii_lowercase();
-        let format = self.to.or(match extension.to_str() {
-            Some("tbx") => Some(Format::Tbx),
-            Some("ttl") => Some(Format::Skos),
-            Some("csv") => Some(Format::Csv),
-            Some("xlsx") => Some(Format::Xlsx),
-            Some("json") => Some(Format::Json),
-            _ => None,
-        });
-        let unknown =
-            || Usage("give the format with --to: tbx, tbx2008, skos, csv, xlsx or json".into());
-        let request = export::Request {
-            format: format.ok_or_else(unknown)?,
-            examples: self.examples,
-            choices: ExchangeChoices {
-                language: self.language,
-                base: self.base,
-            },
-        };
-        let (mut store, corpus) = app.corpus().await?;
-        app.terminal.stage("Exporting", None);
-        let written = async {
-            if self.file == Path::new("-") {
-                let mut bytes = Vec::new();
-                let report = export::export(&mut store, &corpus, &request, &mut bytes).await?;
-                return app.write(|out| out.write_all(&bytes)).map(|_| report);
-            }
-            let mut draft = Draft::new(&self.file, 0o666)?;
-            let mut out = BufWriter::new(&mut draft.file);
-            let report = export::export(&mut store, &corpus, &request, &mut out).await?;
-            out.into_inner()
-                .map_err(io::IntoInnerError::into_error)?
-                .flush()?;
-            draft.finish()?;
-            Ok(report)
-        };
-        let file = self.file.display();
-        let report = written
-            .await
-            .with_context(|| format!("cannot write {file}"))?;
-        store
-            .remember_exchange_choices(&corpus, &request.choices)
-            .await?;
-        for term in &report.rejected {
-            (app.terminal).warn(&format!(
-                "\"{term}\" is rejected, so it was left out of the entries that name it"
-            ));
-        }
-        let entries = entries_count(report.entries);
-        app.terminal
-            .note(&format!("{}: wrote {entries} to {file}.", corpus.name));
-        Ok(Status::Done)
-    }
 }
 
 impl ImportArgs {
@@ -157,6 +73,7 @@ impl ImportArgs {
             overwrite: self.overwrite,
             dry_run: self.dry_run,
         };
+        let was_there = corpus.is_some();
         let report = match corpus {
             None if self.dry_run => import::preview(&request),
             Some(corpus) if self.dry_run => import::import(&mut store, &corpus, &request).await?,
@@ -169,7 +86,7 @@ impl ImportArgs {
                     language: self.language,
                     base: None,
                 };
-                store.remember_exchange_choices(&corpus, &choices).await?;
+                remember(app, &mut store, &corpus, &choices, was_there).await?;
                 report
             }
         };
@@ -227,6 +144,9 @@ fn tell_losses(app: &App, file: &str, reading: &Reading, report: &import::Report
         let kinds = Vec::from_iter(kinds).join(", ");
         terminal.warn(&format!("{file}: an entry has no place for {kinds}"));
     }
+    if reading.records.is_empty() && reading.skipped.is_empty() {
+        terminal.warn(&format!("{file}: it holds no entries or concepts"));
+    }
     for warning in &reading.warnings {
         terminal.warn(&format!("{file}: {warning}"));
     }
@@ -234,8 +154,4 @@ fn tell_losses(app: &App, file: &str, reading: &Reading, report: &import::Report
         0 => Status::Done,
         _ => Status::Partial,
     }
-}
-
-fn entries_count(number: usize) -> String {
-    count(number, "entry").replace("entrys", "entries")
 }

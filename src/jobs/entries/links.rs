@@ -1,0 +1,49 @@
+//! Checks the links that a person adds to an entry.
+
+use anyhow::{Result, ensure};
+use foldhash::HashSet;
+
+use super::places;
+use crate::exchange::Entry;
+use crate::store::{Corpus, Store};
+
+/// Refuses a new link that leads back to `row`. Returns the new links that lead to no entry.
+pub(super) async fn check(
+    store: &mut Store,
+    corpus: &Corpus,
+    row: i64,
+    before: &Entry,
+    after: &Entry,
+) -> Result<Vec<String>> {
+    type Links = fn(&Entry) -> &[String];
+    let kinds: [(&str, Links); 3] = [
+        ("broader than", |entry| &entry.broader),
+        ("the successor of", |entry| entry.superseded_by.as_slice()),
+        ("", |entry| &entry.related),
+    ];
+    let mut loose = Vec::new();
+    for (relation, links) in kinds {
+        for link in links(after)
+            .iter()
+            .filter(|link| !links(before).contains(link))
+        {
+            let mut rows = places::rows(store, corpus, &[link]).await?;
+            if store.accepted_terms(corpus, Some(&rows)).await?.is_empty() {
+                loose.push(link.clone());
+            }
+            let mut seen = HashSet::default();
+            while !relation.is_empty() && !rows.is_empty() {
+                ensure!(
+                    !rows.contains(&row),
+                    "\"{link}\" cannot be {relation} \"{}\": the links would go round in a circle",
+                    after.term
+                );
+                let next = store.stored_entries(corpus, Some(&rows)).await?;
+                let next = Vec::from_iter(next.values().flat_map(|stored| links(&stored.entry)));
+                rows = places::rows(store, corpus, &next).await?;
+                rows.retain(|&next| seen.insert(next));
+            }
+        }
+    }
+    Ok(loose)
+}
