@@ -80,7 +80,9 @@ async fn record(
     is_new: bool,
 ) -> Result<Changed> {
     let language = language(store, corpus).await?;
-    let place = places::places(store, corpus, &[typed]).await?[0];
+    let place = places::Placer::default()
+        .places(store, corpus, &[typed])
+        .await?[0];
     let row = place.row;
     loop {
         let based_on = store.latest_change(corpus).await?;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
 use self::merge::{Merged, merge};
-use super::entries::places::{Place, places};
+use super::entries::places::{Place, Placer};
 use super::entries::{Found, edits, gather};
 use crate::exchange::{Record, Skipped, Synonym};
 use crate::store::{AcceptedString, Corpus, Edit, NewChange, NewEdit, Store};
@@ -67,7 +67,7 @@ pub(crate) async fn import(
     request: &Request<'_>,
 ) -> Result<Report> {
     let terms = Vec::from_iter(request.records.iter().map(|record| &record.entry.term));
-    let places = places(store, corpus, &terms).await?;
+    let places = Placer::default().places(store, corpus, &terms).await?;
     let rows = Vec::from_iter(places.iter().map(|place| place.row));
     loop {
         let based_on = store.latest_change(corpus).await?;

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use foldhash::HashSet;
 
-use super::places;
+use super::places::Placer;
 use crate::exchange::Entry;
 use crate::store::{Corpus, Store};
 
@@ -21,13 +21,14 @@ pub(super) async fn check(
         ("the successor of", |entry| entry.superseded_by.as_slice()),
         ("", |entry| &entry.related),
     ];
+    let mut placer = Placer::default();
     let mut loose = Vec::new();
     for (relation, links) in kinds {
         for link in links(after)
             .iter()
             .filter(|link| !links(before).contains(link))
         {
-            let mut rows = places::rows(store, corpus, &[link]).await?;
+            let mut rows = placer.rows(store, corpus, &[link]).await?;
             if store.accepted_terms(corpus, Some(&rows)).await?.is_empty() {
                 loose.push(link.clone());
             }
@@ -40,7 +41,7 @@ pub(super) async fn check(
                 );
                 let next = store.stored_entries(corpus, Some(&rows)).await?;
                 let next = Vec::from_iter(next.values().flat_map(|stored| links(&stored.entry)));
-                rows = places::rows(store, corpus, &next).await?;
+                rows = placer.rows(store, corpus, &next).await?;
                 rows.retain(|&next| seen.insert(next));
             }
         }

@@ -4,7 +4,8 @@ use anyhow::Result;
 use foldhash::HashSet;
 
 use super::definitions::definition;
-use super::{Found, gather, places};
+use super::places::Placer;
+use super::{Found, gather};
 use crate::exchange::Entry;
 use crate::formats::language;
 use crate::store::{Corpus, Store};
@@ -44,7 +45,16 @@ pub(crate) async fn suggestions(
     corpus: &Corpus,
     found: &Found,
 ) -> Result<Vec<Suggestion>> {
-    let mut all = broader(store, corpus, found).await?;
+    suggest(store, corpus, found, &mut Placer::default()).await
+}
+
+async fn suggest(
+    store: &mut Store,
+    corpus: &Corpus,
+    found: &Found,
+    placer: &mut Placer,
+) -> Result<Vec<Suggestion>> {
+    let mut all = broader(store, corpus, found, placer).await?;
     let mut definitions = Vec::new();
     for place in store
         .occurrences_of_row(corpus, found.term_id, OCCURRENCES)
@@ -80,13 +90,13 @@ pub(crate) async fn for_gaps(
     corpus: &Corpus,
     limit: Option<usize>,
 ) -> Result<Vec<(Found, Vec<Suggestion>)>> {
-    let mut all = Vec::new();
+    let (mut all, mut placer) = (Vec::new(), Placer::default());
     for found in gather::entries(store, corpus, None).await? {
         if !found.in_corpus || Some(all.len()) == limit {
             break;
         }
         if found.entry.definition.is_none() || found.entry.broader.is_empty() {
-            let suggestions = suggestions(store, corpus, &found).await?;
+            let suggestions = suggest(store, corpus, &found, &mut placer).await?;
             all.extend((!suggestions.is_empty()).then_some((found, suggestions)));
         }
     }
@@ -94,12 +104,17 @@ pub(crate) async fn for_gaps(
 }
 
 /// The terms that are nested in this one and have its head, unless they are rejected.
-async fn broader(store: &mut Store, corpus: &Corpus, found: &Found) -> Result<Vec<Suggestion>> {
+async fn broader(
+    store: &mut Store,
+    corpus: &Corpus,
+    found: &Found,
+    placer: &mut Placer,
+) -> Result<Vec<Suggestion>> {
     let language = language::primary(&super::language(store, corpus).await?);
     let parts = parts_with_head(&found.entry.term, HEAD_FIRST.contains(&&*language));
-    let mut seen = HashSet::from_iter(places::rows(store, corpus, &found.entry.broader).await?);
+    let mut seen = HashSet::from_iter(placer.rows(store, corpus, &found.entry.broader).await?);
     seen.insert(found.term_id);
-    let mut rows = places::rows(store, corpus, &parts).await?;
+    let mut rows = placer.rows(store, corpus, &parts).await?;
     rows.retain(|&row| seen.insert(row));
     let terms = store.unrejected_terms(corpus, &rows).await?;
     Ok(terms.into_iter().map(Suggestion::Broader).collect())
