@@ -105,10 +105,14 @@ fn restore_overwrites_only_when_told_to_and_only_with_a_whole_backup() {
 #[test]
 fn an_older_releases_backup_is_migrated() {
     let (source, target) = (lived_in(eyes()), Sandbox::new());
-    // Migration 5 adds functions alone, so the tables are the same before it.
-    assert_eq!(project("migrations").read_dir().unwrap().count(), 5);
+    // Migration 6 adds one table, and two columns at the end of another.
+    assert_eq!(project("migrations").read_dir().unwrap().count(), 6);
     rewrite(&source, |text| {
-        text.replacen("migration 5", "migration 4", 1)
+        let (before, rest) = text.split_once("table entry_edit ").unwrap();
+        let text = [before, rest.split_once("\\.\n").unwrap().1].concat();
+        let (before, rest) = text.split_once(",language,skos_base").unwrap();
+        let text = before.to_owned() + &rest.replacen("\t\\N\t\\N\n", "\n", 1);
+        text.replacen("migration 6", "migration 5", 1)
     });
     target.ok("db user add restored --role reviewer");
     target.sql("CREATE VIEW public.mine AS SELECT term FROM termbase.terms");

@@ -29,7 +29,7 @@ static STATED: LazyLock<Regex> = LazyLock::new(|| {
 });
 static CLASSED: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^ASIDE\s+(?:is\s+((?:an?|the|any)\s.+)|are\s+((?:an?|those)\s.+|(?:\S+\s+){0,3}?\S+s\s+(?:that|which|of|with|in which)\s.+))",
+        r"^ASIDE\s+(?:is\s+((?:an?|the|any)\s.+)|are\s+((?:an?|those)\s.+|(?:\S+\s+){0,3}?\S+s\s+(?:that|which|in which)\s.+))",
     )
 });
 static NAMING: LazyLock<Regex> = LazyLock::new(|| {
@@ -43,6 +43,10 @@ static NAME_END: LazyLock<Regex> =
 /// What such words stand for is in another sentence.
 static POINTING: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:this|these|it|they|such|that)\b"));
+
+/// "X are found in cells that …" says where they are, not what.
+static PASSIVE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?:\S+\s+){0,2}?(?:in|on|at|by|to|from|with|for|not)\s"));
 
 /// How surely a sentence defines, the surest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,13 +74,22 @@ pub(super) fn definition(left: &str, right: &str) -> Option<(Cue, String)> {
     };
     let (cue, text) = if SUBJECT.is_match(left) {
         let stated = part(&STATED, right).map(|text| (Cue::Stated, text));
-        stated.or_else(|| Some((Cue::Classed, part(&CLASSED, right)?)))?
+        stated.or_else(|| {
+            let is_class = |text: &&str| is_singular(text) || !PASSIVE.is_match(text);
+            Some((Cue::Classed, part(&CLASSED, right).filter(is_class)?))
+        })?
     } else {
         let is_named = |text: &&str| NAME_END.is_match(right) && !POINTING.is_match(text);
         (Cue::Named, part(&NAMING, left).filter(is_named)?)
     };
     let text = tidy::line(text.trim_end_matches(['.', ' ', ',']));
     (text.split(' ').count() >= MIN_WORDS).then_some((cue, text))
+}
+
+fn is_singular(phrase: &str) -> bool {
+    ["a ", "an ", "the ", "any "]
+        .iter()
+        .any(|article| phrase.starts_with(article))
 }
 
 #[cfg(test)]
@@ -129,6 +142,7 @@ mod tests {
             "X is a problem.",
             "X is not a cancer of the skin.",
             "X are found in parts of the eye.",
+            "X are found in cells that line the gut.",
             "This kind of growth is known as X.",
             "A cure for the skin is known as X therapy.",
         ] {
