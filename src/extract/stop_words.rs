@@ -82,7 +82,10 @@ pub(crate) fn suggest_stop_words(
         let is_everyday = || {
             let zipf = Usage::of(&word).zipf;
             let expected = (10f64.powf(zipf - 9.0) * tokens as f64).max(FEWEST_TERMS.into());
-            zipf >= COMMON && tally.occurrences as f64 <= MOST_SPECIFIC * expected && word.len() > 1
+            zipf >= COMMON
+                && tally.occurrences as f64 <= MOST_SPECIFIC * expected
+                && word.len() > 1
+                && word.chars().all(char::is_alphabetic)
         };
         let reason = match tally.suggestion {
             Suggestion {

@@ -116,10 +116,9 @@ impl Store {
 
         // Until it has counted them, the planner takes a new version for one of a single row.
         sqlx::raw_sql(
-            "ANALYZE (SKIP_LOCKED) termbase_data.corpus, termbase_data.version (corpus_id, number),
-                 termbase_data.term (corpus_id), termbase_data.score (version_id),
-                 termbase_data.candidate (version_id), termbase_data.context_word (version_id),
-                 termbase_data.variant (version_id, merged)",
+            "ANALYZE (SKIP_LOCKED) termbase_data.term (corpus_id), termbase_data.score (version_id),
+                 termbase_data.candidate (version_id, kept, has_spellings),
+                 termbase_data.context_word (version_id), termbase_data.variant (version_id, merged)",
         )
         .execute(&mut self.connection)
         .await?;
@@ -148,6 +147,11 @@ impl Store {
         )
         .execute(&mut *transaction)
         .await?;
+        // The same for a join on the latest version, until it has seen which that is.
+        let analyze =
+            "ANALYZE (SKIP_LOCKED) termbase_data.corpus (corpus_id, name, latest_version_id),
+            termbase_data.version (version_id, corpus_id, number, has_scores)";
+        sqlx::raw_sql(analyze).execute(&mut *transaction).await?;
         transaction.commit().await?;
         Ok(number)
     }

@@ -192,6 +192,20 @@ fn tiny_corpora_give_a_sensible_answer() {
 }
 
 #[test]
+fn the_planner_knows_the_size_of_the_version_that_has_just_been_published() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.pos",
+        String::from_iter((0..500).map(|n| format!("a{n}x/JJ wall/NN ./.\n"))),
+    );
+    sandbox.ok("run a.pos");
+    let plan = sandbox.sql(
+        "EXPLAIN SELECT FROM termbase_data.corpus JOIN termbase_data.candidate ON version_id = latest_version_id",
+    );
+    assert!(plan[0].contains("rows=500 "), "{plan:?}");
+}
+
+#[test]
 fn a_word_too_long_for_an_index_is_stored() {
     let sandbox = Sandbox::new();
     let mut random = fastrand::Rng::with_seed(1);

@@ -156,6 +156,10 @@ fn acronyms_and_inversions_are_linked_and_stay_apart() {
         (2, "LTR/NN"),
         (1, "PKC/NN (/-LRB- protein/NN kinase/NN C/NN )/-RRB-"),
         (1, "lid/NN margin/NN (/-LRB- UK/NNP )/-RRB-"),
+        (
+            1,
+            "class/NN II/CD antigen/NN (/-LRB- class/NN II/CD )/-RRB-",
+        ),
         (2, "carcinoma/NN of/IN lids/NNS"),
         (1, "lid/NN carcinoma/NN"),
     ]);

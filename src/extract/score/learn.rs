@@ -315,7 +315,7 @@ mod tests {
             assert!(fit(&judged(accepted, rejected)).is_none());
         }
         // Each word is in one accepted term and one rejected, so either misleads about the other.
-        let pair = |n| {
+        let pair = |n: usize| {
             [true, false].map(|accepted| {
                 (
                     format!("{n}a {n}b {}", n * 7 + 1000 * usize::from(accepted)),

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use crate::extract::corpus::Indexed;
-use crate::extract::{Corpus, Settings};
+use crate::extract::{Corpus, PassageKey, Settings};
 use crate::text::{Class, Tag, Usage, fold_word};
 
 /// A word that occurs this often says all that it can about the corpus's subject.
@@ -42,7 +42,7 @@ pub(super) struct Words {
     /// How often each pair of stems stands together in a noun phrase.
     pairs: HashMap<u64, u32>,
     /// The mean keyness of each sentence's nouns and adjectives, less that of all sentences.
-    topicality: HashMap<crate::extract::PassageKey, Vec<f32>>,
+    topicality: HashMap<PassageKey, Vec<f32>>,
 }
 
 pub(super) fn is_nominal(tag: Tag) -> bool {
@@ -78,7 +78,8 @@ impl Words {
             .iter()
             .map(|passage| passage.words.len())
             .sum();
-        let profile = |(word, &stem): (&Box<str>, &u32)| {
+        let profile = |(id, &stem): (usize, &u32)| {
+            let word = corpus.word(id as u32);
             let (counts, general) = (counts[stem as usize], Usage::of(word));
             let count = f64::from(counts.all.max(1));
             let specificity = (count / tokens as f64).log10() + 9.0 - general.zipf;
@@ -87,16 +88,11 @@ impl Words {
                 general,
                 specificity,
                 keyness: specificity.clamp(0.0, MOST_SPECIFIC) * (count / TELLING_COUNT).min(1.0),
-                is_stop_word: settings.stop_list.contains(&**word),
+                is_stop_word: settings.stop_list.contains(word),
                 stem,
             }
         };
-        let profiles: Vec<_> = corpus
-            .vocabulary
-            .par_iter()
-            .zip(&stems)
-            .map(profile)
-            .collect();
+        let profiles: Vec<_> = stems.par_iter().enumerate().map(profile).collect();
         Self {
             topicality: topicality(corpus, &profiles),
             profiles,
@@ -154,10 +150,7 @@ fn count(corpus: &Corpus, stems: &[u32]) -> (Vec<Counts>, HashMap<u64, u32>) {
     (counts, pairs)
 }
 
-fn topicality(
-    corpus: &Corpus,
-    profiles: &[Profile],
-) -> HashMap<crate::extract::PassageKey, Vec<f32>> {
+fn topicality(corpus: &Corpus, profiles: &[Profile]) -> HashMap<PassageKey, Vec<f32>> {
     let of_passage = |passage: &Indexed| {
         let of_sentence = |sentence: std::ops::Range<usize>| {
             let telling = sentence

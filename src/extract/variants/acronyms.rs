@@ -56,6 +56,12 @@ fn definition(
     };
     let acronym = Vec::from_iter(short.clone().map(spell)).join(" ");
     let full_form = Vec::from_iter(full.range().map(word)).join(" ");
+    // Neither *class II antigen (class II)* nor *POU domain (POU [H])* defines one.
+    if acronym.contains(['(', '['])
+        || full_form.contains(&acronym.to_lowercase()) && short.len() > 1
+    {
+        return None;
+    }
     let letters = letters(&acronym)?;
     let are_initials = initials(&full_form).eq(letters.iter().copied());
     let found = Definition {

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::casing::Casing;
 use super::{Candidate, Corpus, Curation, Decision, Settings, c_value, candidates, decide};
-use crate::text::{Difference, difference, fold_term};
+use crate::text::{Difference, difference, fold_term, normalise_term};
 use groups::{Groups, Member};
 
 pub(crate) struct Variant {
@@ -143,7 +143,7 @@ fn row(
     let label = frozen.unwrap_or_else(|| {
         let own = members.iter().filter(long_enough);
         let own = own.min_by_key(|member| member.was_merged_in);
-        &own.unwrap_or(&&commonest).written
+        &own.unwrap_or(&commonest).written
     });
 
     let words = &counted(&commonest)?.words;
@@ -151,7 +151,7 @@ fn row(
     (row.decision, row.is_rare) = (decision, is_rare);
     row.string = (anchor.string != label).then(|| anchor.string.to_string());
     if members.len() > 1 {
-        let labelled = crate::text::normalise_term(label);
+        let labelled = normalise_term(label);
         let variant = |member: &&Member| {
             let (written, kind) = match member.string == labelled {
                 true => (label, Kind::Label),
