@@ -175,9 +175,9 @@ FROM termbase_data.corpus c JOIN termbase_data.candidate a ON a.version_id = c.l
 -- The term that a version has a string under, or else that of an older version or of a verdict.
 -- written is what a verdict attaches to: that string, unless it is an acronym that is no term itself.
 CREATE FUNCTION termbase_data.find(corpus_id bigint, version_id bigint, string text)
-RETURNS TABLE (term_id bigint, term text, written text)
+RETURNS TABLE (term_id bigint, term text, written text, is_old boolean)
 LANGUAGE sql STABLE AS $$
-    SELECT found.term_id, coalesce(a.term, found.written), coalesce(found.written, a.term)
+    SELECT found.term_id, coalesce(a.term, found.written), coalesce(found.written, a.term), choice = 5
     FROM (
         SELECT 1 AS choice, 0 AS frequency, v.term_id, v.variant AS written FROM termbase_data.variant v
         WHERE (v.version_id, v.variant_id) = ($2, termbase.term_id($3)) AND v.merged

@@ -133,7 +133,8 @@ fn tell_losses(app: &App, file: &str, reading: &Reading, report: &import::Report
     for record in &report.merged {
         let (name, other) = (name(record), &record.reason);
         terminal.warn(&format!(
-            "{file}: {name}: shares an entry with its variant \"{other}\""
+            "{file}: {name}: shares an entry with its variant \"{other}\" wherever the text has them, \
+             and shows one value for each field; `termbase variants split` parts them"
         ));
     }
     if !reading.left_out.is_empty() {

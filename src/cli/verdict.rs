@@ -148,7 +148,7 @@ async fn copy(app: &App, from: &str, dry_run: bool) -> Result<Status> {
         super::sheet::print_changes(app, &copied.given)?;
     }
     app.terminal.note(&format!(
-        "{}: {} {} from \"{from}\"; left out {} on terms that have been judged here.",
+        "{}: {} {} from \"{from}\"; left out {} on terms that have others.",
         target.name,
         if dry_run { "would copy" } else { "copied" },
         count(copied.given.len(), "verdict"),

@@ -97,20 +97,33 @@ pub(crate) type Answered = (String, Result<Answer, String>);
 /// From every sheet that has the two columns.
 pub(crate) fn read(bytes: &[u8], encoding: Option<Encoding>) -> Result<Vec<Answered>, Error> {
     let names = [&TERM[..], &VERDICT, &NOTE, &REVIEWER, &TIME].concat();
-    let mut answers = None;
+    let (mut answers, mut unread) = (None, Vec::new());
     for sheet in sheet::read(bytes, encoding, &|name| names.contains(&name))? {
         if let (Some(term), Some(verdict)) = (sheet.column(&TERM)?, sheet.column(&VERDICT)?) {
             answers
                 .get_or_insert_with(Vec::new)
                 .extend(read_sheet(&sheet, term, verdict)?);
+        } else if let Some(row) = [sheet.header()]
+            .into_iter()
+            .chain(sheet.rows())
+            .find(has_verdict)
+        {
+            let reason =
+                "its sheet seems to hold verdicts, but lacks the headings `term` and `verdict`";
+            unread.push((sheet.locate(row), Err(reason.into())));
         }
     }
+    let answers = answers.map(|answers| answers.into_iter().chain(unread).collect());
     answers.ok_or_else(|| {
         Error::unreadable(
             "has no row with the headings `term` and `verdict`",
             "put them above those two columns",
         )
     })
+}
+
+fn has_verdict(row: &Row) -> bool {
+    row.cells().count() > 1 && row.cells().any(|(_, cell)| choice(cell).is_ok())
 }
 
 fn read_sheet(sheet: &Sheet, term: usize, verdict: usize) -> Result<Vec<Answered>, Error> {
@@ -138,10 +151,22 @@ fn read_sheet(sheet: &Sheet, term: usize, verdict: usize) -> Result<Vec<Answered
             time: text(time).map(parse_time).transpose()?,
         })
     };
-    let answered = sheet.rows().filter(|row| !row.cell(verdict).is_empty());
-    Ok(answered
-        .map(|row| (sheet.locate(row), answer(row)))
-        .collect())
+    let answered = |row: Row| {
+        let mut pieces = row
+            .cells()
+            .flat_map(|(_, cell)| cell.split([',', ';', '\t']).skip(1));
+        if !row.cell(verdict).is_empty() {
+            Some((sheet.locate(row), answer(row)))
+        } else if row.cells().count() == 1 && pieces.any(|piece| choice(piece.trim()).is_ok()) {
+            Some((
+                sheet.locate(row),
+                Err("it has another separator than the headings have".into()),
+            ))
+        } else {
+            None
+        }
+    };
+    Ok(sheet.rows().filter_map(answered).collect())
 }
 
 fn choice(cell: &str) -> Result<Choice, String> {
@@ -221,14 +246,16 @@ mod tests {
 
     #[test]
     fn what_cannot_be_read_is_named_by_its_line() {
-        let found =
-            answers("term,verdict,decided_at\na,x,\n,yes,\nb,2,\nc,y,01/02/2026\nd,?,2026-02-01");
+        let found = answers(
+            "term,verdict,decided_at\na,x,\n,yes,\nb,2,\nc,y,01/02/2026\nd,?,2026-02-01\ne;no",
+        );
         let starts = [
             "line 2: \"x\" is no verdict",
             "line 3: it has a verdict but no term",
             "line 4: \"2\"",
             "line 5: cannot tell when",
             "d Unsure",
+            "line 7: it has another separator",
         ];
         assert_eq!(found.len(), starts.len());
         assert!(

@@ -97,11 +97,11 @@ impl Entry {
             links.retain(|link| seen.insert(normalise_term(link)));
             links.sort_by_cached_key(|link| normalise_term(link));
         }
-        self.superseded_by
-            .take_if(|successor| normalise_term(successor) == own);
         if self.superseded_by.is_some() && self.status.is_none_or(Status::is_retired) {
             self.status = Some(Status::Superseded);
         }
+        self.superseded_by
+            .take_if(|successor| normalise_term(successor) == own);
     }
 
     /// Why a tidied entry cannot be kept, if it cannot.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 
 use super::{Candidate, Corpus};
-use crate::text::{Class, Sentence, Tag, Word, normalise_word};
+use crate::text::{Class, Sentence, Tag, Word, fold_term, normalise_word};
 
 /// Gives the position and spelling of each word that has a capital, and whether its writer chose
 /// that.
@@ -91,6 +91,25 @@ impl Casing {
         }
     }
 
+    /// The key of a string. If it is ever written with an acronym for a head, it is no plural, even
+    /// though *aids* may be commoner than *AIDS*.
+    pub(super) fn key(corpus: &Corpus, string: &Candidate, natural: &str) -> String {
+        let key = fold_term(natural);
+        if !string.text.ends_with('s') {
+            return key;
+        }
+        let (front, _) = natural.rsplit_once(' ').unwrap_or_default();
+        let last_words = string.occurrences(corpus).flat_map(|(passage, index)| {
+            let end = passage.matches[index].range().end;
+            passage.capitals_in(end - 1..end)
+        });
+        let mut chosen = last_words
+            .filter(|capital| capital.is_chosen)
+            .map(|capital| corpus.word(capital.written));
+        let acronym = chosen.find(|word| word.ends_with('S') && fold_term(word).ends_with('s'));
+        acronym.map_or(key, |acronym| fold_term(&format!("{front} {acronym}")))
+    }
+
     /// A string with the case that each of its words most often has in it.
     pub(super) fn natural(&self, corpus: &Corpus, string: &Candidate) -> String {
         let mut capitals = Vec::new();
@@ -105,10 +124,26 @@ impl Casing {
         if capitals.is_empty() {
             return string.text.clone();
         }
+        // The first word of *Training Level* keeps its capital, though it begins the sentence.
+        let is_title = |at: u32| {
+            let is_titled = |word: &str| {
+                word.chars().skip(1).any(char::is_lowercase)
+                    && !word.chars().skip(1).any(char::is_uppercase)
+            };
+            let here = capitals
+                .iter()
+                .filter(|(place, capital, _)| *place == at && capital.is_chosen);
+            here.filter(|(_, capital, _)| is_titled(corpus.word(capital.written)))
+                .count() as u32
+                == string.frequency()
+        };
+        let is_name = string.words.len() > 1 && (1..string.words.len() as u32).all(is_title);
         let spell = |(&word, at): (&u32, u32)| {
             let here = capitals.iter().filter(|capital| capital.0 == at);
             let lower = string.frequency() - here.clone().count() as u32;
-            let chosen = here.clone().filter(|(_, capital, _)| capital.is_chosen);
+            let chosen = here
+                .clone()
+                .filter(|(_, capital, _)| capital.is_chosen || is_name);
             let mut votes = super::nc_value::tally(chosen.map(|(_, c, _)| c.written).collect());
             votes.push((word, lower));
             let voted = commonest(corpus, votes).map(|(id, _)| id);

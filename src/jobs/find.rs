@@ -18,23 +18,41 @@ pub(crate) async fn each(
     // PostgreSQL's text cannot hold a NUL, so no term does.
     let string = |typed: &str| normalise_term(typed).replace('\0', "\u{fffd}");
     let strings: Vec<String> = typed.iter().map(|typed| string(typed.as_ref())).collect();
-    let mut found = store.find_terms(corpus, version, &strings).await?;
-
-    if found.iter().all(Option::is_some) {
-        return Ok(found);
-    }
-    let latest = store.version(corpus, None).await?;
-    let Some(version) = version.or(latest.as_ref()).filter(|v| v.settings.merges()) else {
-        return Ok(found);
-    };
-    // What is left may be a spelling that the text does not have.
-    let by_key = by_key(store, version).await?;
-    for (found, typed) in found.iter_mut().zip(typed) {
-        if found.is_none() {
-            *found = by_key.get(&fold_term(typed.as_ref())).cloned();
+    let exact = store.find_terms(corpus, version, &strings).await?;
+    let is_settled = |exact: &Option<(Found, bool)>| matches!(exact, Some((_, false)));
+    // What is left may be a spelling that the text does not have, or no longer.
+    let mut others = HashMap::default();
+    if !exact.iter().all(is_settled) {
+        let latest = store.version(corpus, None).await?;
+        let version = version.or(latest.as_ref());
+        if version.is_none_or(|version| version.settings.merges()) {
+            others = judged_by_key(store, corpus).await?;
+        }
+        if let Some(version) = version.filter(|version| version.settings.merges()) {
+            others.extend(by_key(store, version).await?);
         }
     }
-    Ok(found)
+    let choose = |(exact, typed): (Option<(Found, bool)>, &str)| {
+        let other = (!is_settled(&exact))
+            .then(|| others.get(&fold_term(typed)))
+            .flatten();
+        other.cloned().or(exact.map(|(found, _)| found))
+    };
+    Ok(exact
+        .into_iter()
+        .zip(typed.iter().map(AsRef::as_ref))
+        .map(choose)
+        .collect())
+}
+
+/// The strings that have a verdict, by their keys; of several, the first to get one.
+async fn judged_by_key(store: &mut Store, corpus: &Corpus) -> Result<HashMap<String, Found>> {
+    let (verdicts, ids) = store.standing_verdicts(corpus).await?;
+    let found = verdicts.into_iter().zip(ids).rev().map(|(given, id)| {
+        let (term, written) = (given.written.clone(), given.written);
+        (fold_term(&term), Found { id, term, written })
+    });
+    Ok(found.collect())
 }
 
 /// A version's candidates, by the keys that their spellings fold to.
@@ -99,9 +117,11 @@ pub(crate) async fn unknown(
 ) -> Result<Error> {
     const SUGGESTIONS: usize = 10;
     let known = store.known_terms(corpus).await?.into_iter();
-    let terms: Vec<String> = known
+    let mut terms: Vec<String> = known
         .map(|term| term.label.unwrap_or(term.string))
         .collect();
+    let judged = store.standing_verdicts(corpus).await?.0;
+    terms.extend(judged.into_iter().map(|given| given.written));
     let line = |(index, typed): (usize, &&String)| {
         let near = if index < SUGGESTIONS { &terms[..] } else { &[] };
         let (name, term) = (&corpus.name, normalise_term(typed));

@@ -12,7 +12,7 @@ use super::entries::places::{Place, Placer};
 use super::entries::{Found, edits, gather};
 use crate::exchange::{Record, Skipped, Synonym};
 use crate::store::{AcceptedString, Corpus, Edit, NewChange, NewEdit, Store};
-use crate::text::normalise_term;
+use crate::text::{fold_term, normalise_term};
 
 pub(crate) struct Request<'a> {
     pub records: &'a [Record],
@@ -35,7 +35,7 @@ pub(crate) struct Report {
     pub overruled: Vec<Skipped>,
     /// Those with a field that differs from what a person entered, which stays.
     pub conflicts: Vec<Skipped>,
-    /// Those whose term is a variant of an earlier record's, so that they share an entry.
+    /// Those whose term is a variant of an earlier record's, so that they may share an entry.
     pub merged: Vec<Skipped>,
     /// `None` if nothing was recorded.
     pub change: Option<i64>,
@@ -121,7 +121,7 @@ async fn present(
 
 fn plan(request: &Request, places: &[Place], present: Present) -> (Report, Vec<NewEdit>) {
     let (mut report, mut all) = (Report::default(), Vec::<NewEdit>::new());
-    let mut firsts = HashMap::default();
+    let (mut firsts, mut by_key) = (HashMap::default(), HashMap::default());
     let mut positions = HashMap::<String, usize>::default();
     let records = || request.records.iter().zip(places);
     let uses = HashSet::from_iter(records().map(|(it, place)| (place.row, it.entry.is_retired())));
@@ -159,8 +159,13 @@ fn plan(request: &Request, places: &[Place], present: Present) -> (Report, Vec<N
         if !conflicts.is_empty() {
             report.conflicts.push(remark(conflicts.join(", ")));
         }
-        let first = *firsts.entry(row).or_insert(&record.entry.term);
-        if *first != record.entry.term {
+        // Two spellings that the corpus lacks will share a row once a document has either.
+        let term = &record.entry.term;
+        let earlier = [
+            *firsts.entry(row).or_insert(term),
+            *by_key.entry(fold_term(term)).or_insert(term),
+        ];
+        if let Some(&first) = earlier.iter().find(|&&first| first != term) {
             report.merged.push(remark(first.clone()));
         }
         if !present.imported.contains(&string) {

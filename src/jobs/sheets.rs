@@ -1,7 +1,7 @@
 //! Review by spreadsheet: the questions that go out, and the verdicts that come back.
 
 use anyhow::Result;
-use chrono::{DateTime, Local, Utc};
+use chrono::{DateTime, Local, TimeDelta, Utc};
 use foldhash::HashMap;
 
 use super::{find, lookup, queue};
@@ -78,11 +78,16 @@ pub(crate) async fn import(
         .map(|it| ((it.term_id, it.reviewer.as_str()), it))
         .collect();
 
+    // Such a row would make every later sheet look older.
+    let future = store.now().await? + TimeDelta::minutes(5);
     let mut fates = Vec::new();
     let mut same_term: HashMap<(i64, &str), Vec<(usize, Choice)>> = HashMap::default();
     for (at, ((_, answer), found)) in rows.iter().zip(found).enumerate() {
         fates.push(match (answer, found) {
             (Err(reason), _) => Fate::Skipped(reason.clone()),
+            (Ok(answer), _) if answer.time > Some(future) => {
+                Fate::Skipped("its time lies in the future".into())
+            }
             (Ok(answer), None) => Fate::Skipped(format!(
                 "\"{}\" has no term \"{}\"",
                 corpus.name,

@@ -39,7 +39,7 @@ pub(crate) async fn add(
         let terms = Vec::from_iter(accepted.iter().map(|it| it.term.as_str()).filter(holds));
         if let Some(first) = terms.first() {
             progress.warn(&format!(
-                "\"{word}\" is in {}, such as \"{first}\"; verdicts and entries stay, but the ranked list will leave them out",
+                "\"{word}\" is in {}, such as \"{first}\"; verdicts and entries stay, but no spelling with that word will be counted",
                 count(terms.len(), "accepted term")
             ));
         }

@@ -1,10 +1,11 @@
 //! Records a person's correction of the variants, for every later refresh to apply.
 
 use anyhow::{Result, bail};
+use foldhash::HashMap;
 
 use super::{Progress, find, lookup};
 use crate::extract::{Action, Rule};
-use crate::store::{Corpus, Store};
+use crate::store::{Corpus, Found, Store};
 use crate::text::normalise_term;
 
 const LONGEST_VARIANT: usize = 1_000;
@@ -24,6 +25,9 @@ pub(crate) async fn correct(
     let variants = store.variants(&latest, term.id).await?;
     let found = find::each(store, corpus, None, &typed.others).await?;
     let (label, mut others) = (&term.term, Vec::new());
+    if typed.action == Action::Merge {
+        refuse_opposites(store, corpus, found.iter().flatten().chain([&term])).await?;
+    }
     for (other, found) in typed.others.iter().zip(found) {
         let string = normalise_term(other);
         if string.is_empty() || string.chars().count() > LONGEST_VARIANT {
@@ -33,7 +37,7 @@ pub(crate) async fn correct(
             bail!("\"{other}\" is the term itself; name two different spellings or terms");
         }
         let is_other = |name: &str| {
-            let is_label = |found: &crate::store::Found| found.id != term.id && found.term == name;
+            let is_label = |found: &Found| found.id != term.id && found.term == name;
             normalise_term(name) == string || found.as_ref().is_some_and(is_label)
         };
         let variant = variants.iter().find(|variant| is_other(&variant.variant));
@@ -71,6 +75,32 @@ pub(crate) async fn correct(
         others,
     };
     Ok(store.add_variant_rule(corpus, &rule, reviewer).await?)
+}
+
+/// The later verdict would stand for both, and might take an entry with it.
+async fn refuse_opposites(
+    store: &mut Store,
+    corpus: &Corpus,
+    terms: impl Iterator<Item = &Found>,
+) -> Result<()> {
+    let mut judged = HashMap::default();
+    for term in terms {
+        judged.insert(
+            store
+                .verdicts_on(corpus, term.id)
+                .await?
+                .0
+                .unwrap_or_default(),
+            &term.term,
+        );
+    }
+    if let (Some(accepted), Some(rejected)) = (judged.get("accepted"), judged.get("rejected")) {
+        bail!(
+            "\"{accepted}\" is accepted and \"{rejected}\" is rejected, and one term has one verdict; \
+             change or clear one of them first"
+        );
+    }
+    Ok(())
 }
 
 async fn is_pending(store: &mut Store, corpus: &Corpus, string: &str) -> Result<bool> {

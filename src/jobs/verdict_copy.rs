@@ -10,9 +10,9 @@ use crate::text::normalise_term;
 #[derive(Default)]
 pub(crate) struct Copied {
     pub given: Vec<Given>,
-    /// The verdicts on terms that someone has judged in the target.
+    /// The verdicts on terms that someone has judged in the target, or that would collide there.
     pub left_out: usize,
-    /// A line for each of those that no verdict there agrees with.
+    /// A line for each of those that differs from the rest.
     pub overruled: Vec<String>,
 }
 
@@ -31,13 +31,34 @@ pub(crate) async fn copy(
     for said in store.last_words(target).await? {
         local.entry(said.term_id).or_default().push(said);
     }
-    let mut copied = Copied::default();
-    for (said, found) in foreign.into_iter().zip(found) {
-        let term = found.unwrap_or_else(|| Found {
+    // The verdicts on one term stay together, though they may be on different spellings.
+    let mut places: HashMap<i64, Found> = HashMap::default();
+    for (said, found) in foreign.iter().zip(found) {
+        places.extend(found.map(|found| (said.term_id, found)));
+    }
+    let mut arriving: HashMap<i64, Vec<&Said>> = HashMap::default();
+    for said in &foreign {
+        let place = places.entry(said.term_id).or_insert_with(|| Found {
             id: term_id(&normalise_term(&said.written)),
             term: said.written.clone(),
             written: said.written.clone(),
         });
+        arriving.entry(place.id).or_default().push(said);
+    }
+    let mut copied = Copied::default();
+    for said in &foreign {
+        let term = places[&said.term_id].clone();
+        let differs =
+            |other: &&&Said| other.term_id != said.term_id && other.verdict != said.verdict;
+        if let Some(other) = arriving[&term.id].iter().find(differs) {
+            copied.left_out += 1;
+            copied.overruled.push(format!(
+                "\"{}\" was not copied: here it is one term with \"{}\", which has another verdict; \
+                 `termbase variants split` parts them",
+                said.written, other.written
+            ));
+            continue;
+        }
         // A verdict that was withdrawn here stays withdrawn.
         let here = local.get(&term.id).into_iter().flatten();
         let here =
@@ -47,8 +68,8 @@ pub(crate) async fn copy(
                 term,
                 verdict: NewVerdict {
                     verdict: said.verdict,
-                    reviewer: said.reviewer,
-                    note: said.note,
+                    reviewer: said.reviewer.clone(),
+                    note: said.note.clone(),
                     is_final: said.is_final,
                 },
                 decided_at: Some(said.decided_at),

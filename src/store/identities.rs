@@ -110,15 +110,16 @@ impl Store {
         Ok(known.fetch_all(&mut self.connection).await?)
     }
 
-    /// The term of each normalised string in a version, or else in the latest.
+    /// The term of each normalised string in a version, or else in the latest, and whether only an
+    /// older version had it.
     pub(crate) async fn find_terms(
         &mut self,
         corpus: &Corpus,
         version: Option<&Version>,
         strings: &[String],
-    ) -> Result<Vec<Option<Found>>> {
+    ) -> Result<Vec<Option<(Found, bool)>>> {
         let rows = sqlx::query!(
-            r#"SELECT f.term_id, f.term, f.written
+            r#"SELECT f.term_id, f.term, f.written, f.is_old
                FROM termbase_data.corpus c
                CROSS JOIN unnest($3::text[]) WITH ORDINALITY AS asked (string, position)
                LEFT JOIN termbase_data.find($1, coalesce($2, c.latest_version_id), string) f ON true
@@ -129,11 +130,12 @@ impl Store {
             strings
         );
         let found = rows.fetch(&mut self.connection).map_ok(|row| {
-            Some(Found {
+            let found = Found {
                 id: row.term_id?,
                 term: row.term?,
                 written: row.written?,
-            })
+            };
+            Some((found, row.is_old?))
         });
         Ok(found.try_collect().await?)
     }

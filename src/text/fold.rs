@@ -108,7 +108,10 @@ fn without_possessive(word: &str) -> (&str, bool) {
         return (owner, false);
     }
     match word.strip_suffix(apostrophes) {
-        Some(owner) if owner.ends_with(['s', 'S']) => (owner, true),
+        // *Graves' disease* has nothing to do with graves.
+        Some(owner) if owner.ends_with(['s', 'S']) => {
+            (owner, !owner.starts_with(char::is_uppercase))
+        }
         _ => (word, false),
     }
 }
@@ -145,6 +148,7 @@ mod tests {
             ("greenhouse gas", "greenhouse gases", Plural),
             ("contact lens", "contact lenses", Plural),
             ("herpes virus", "herpesviruses", Plural),
+            ("gut bacterium", "gut bacteria", Plural),
             ("hearing aid", "hearing aids", Plural),
             ("viral LTR", "viral LTRs", Plural),
             ("basal cell carcinoma", "BASAL CELL CARCINOMAS", Plural),
@@ -183,6 +187,7 @@ mod tests {
             ("IL-1 2", "IL-12"),
             ("5' end", "5 end"),
             ("activated Ras", "activated RA"),
+            ("Graves' disease", "grave disease"),
             ("good news", "good new"),
             ("fluid mechanics", "fluid mechanic"),
             ("gene loss", "gene los"),

@@ -5,8 +5,7 @@ use super::tagger::model::Model;
 use super::{Tag, Tagger, normalise_word};
 
 /// Plural endings and their singulars. The first that gives a noun of WordNet is taken.
-const ENDINGS: [(&str, &str); 14] = [
-    ("lenses", "lens"),
+const ENDINGS: [(&str, &str); 13] = [
     ("sses", "ss"),
     ("ies", "y"),
     ("s", ""),
@@ -43,6 +42,9 @@ const UNKNOWN_ENDINGS: [(&str, &str); 13] = [
 const INVARIANT: [&str; 9] = [
     "data", "species", "series", "news", "odds", "clothes", "physics", "diabetes", "feces",
 ];
+
+/// Plurals that WordNet takes for singulars, or gives another singular.
+const MISLISTED: [(&str, &str); 2] = [("bacteria", "bacterium"), ("lenses", "lens")];
 
 const SINGULAR_ENDINGS: [&str; 7] = ["ss", "us", "is", "as", "os", "ics", "lens"];
 
@@ -83,6 +85,9 @@ pub(super) fn noun_lemma(form: &str, tag: Tag, model: &Model) -> String {
 pub(super) fn singular_if_plural(word: &str) -> Option<String> {
     static ENGLISH: std::sync::LazyLock<Tagger> = std::sync::LazyLock::new(Tagger::english);
     let model = ENGLISH.model();
+    if let Some((_, singular)) = MISLISTED.iter().find(|(plural, _)| *plural == word) {
+        return Some((*singular).into());
+    }
     let last = word.bytes().last()?;
     // The last letters of every plural but a few of WordNet's irregular ones.
     if !b"saeinh".contains(&last) && !word.ends_with("feet") || word.len() < 4 {

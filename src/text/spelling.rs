@@ -16,15 +16,15 @@ const PIECES: &str = "\
     lustre:luster metre:meter mitre:miter sabre:saber theatre:theater titre:titer \
     manoeuvre:maneuver manoeuvr:maneuver \
     aemi:emi aesthe:esthe aetiol:etiol caec:cec caes:ces coeli:celi faec:fec foet:fet gynaec:gynec \
-    haem:hem oedem:edem oesoph:esoph oestr:estr paed:ped palaeo:paleo archaeo:archeo pnoe:pne \
-    rrhoe:rrhe leuco:leuko sulph:sulf \
+    haem:hem homoeo:homeo naev:nev oedem:edem oesoph:esoph oestr:estr paed:ped palaeo:paleo archaeo:archeo \
+    pnoe:pne rrhoe:rrhe leuco:leuko sulph:sulf \
     cancell:cancel channell:channel counsell:counsel fuell:fuel labell:label levell:level \
     modell:model panell:panel signall:signal travell:travel tunnell:tunnel \
     enrolment:enrollment fulfilment:fulfillment instalment:installment \
     defence:defense licence:license offence:offense logue:log programmed:programmed \
     programmer:programmer programme:program \
-    ageing:aging aluminium:aluminum artefact:artifact draught:draft grey:gray judgement:judgment \
-    mould:mold moult:molt plough:plow sceptic:skeptic";
+    aerofoil:airfoil ageing:aging aluminium:aluminum artefact:artifact draught:draft grey:gray \
+    judgement:judgment mould:mold moult:molt plough:plow sceptic:skeptic";
 
 const WORDS: [(&str, &str); 3] = [("tyre", "tire"), ("kerb", "curb"), ("disc", "disk")];
 

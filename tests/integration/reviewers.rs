@@ -1,6 +1,6 @@
 //! Several reviewers, and verdicts that move between corpora.
 
-use crate::support::{eyes, sentences};
+use crate::support::{Sandbox, eyes, sentences};
 
 #[test]
 fn disputes_are_listed_until_someone_settles_them_and_agreement_is_measured() {
@@ -73,4 +73,20 @@ fn a_second_corpus_takes_over_verdicts_but_keeps_its_own() {
     sandbox
         .run("verdict copy --from eyes --corpus eyes")
         .says(2, "another corpus");
+}
+
+#[test]
+fn opposite_verdicts_on_what_is_one_term_in_the_target_are_not_copied() {
+    let sandbox = Sandbox::new();
+    let text = sentences(&[(3, "human/JJ right/NN"), (3, "human/JJ rights/NNS")]);
+    sandbox.write("one/a.pos", &text);
+    sandbox.write("two/a.pos", &text);
+    sandbox.ok("run one --preset paper");
+    sandbox.ok("verdict accept 'human rights'");
+    sandbox.ok("verdict reject 'human right'");
+    sandbox.ok("run two");
+    sandbox
+        .run("verdict copy --from one --corpus two")
+        .says(3, "here it is one term with");
+    assert_eq!(sandbox.list("verdict list --corpus two", "term"), [""; 0]);
 }

@@ -117,6 +117,13 @@ fn rows_that_cannot_be_applied_are_named_and_the_rest_are_recorded() {
     sandbox
         .run("verdict import s.csv --reviewer one")
         .says(3, "line 4: it is older");
+    sandbox.write(
+        "s.csv",
+        "term,verdict,decided_at\noptic nerve,yes,2999-01-01\n",
+    );
+    sandbox
+        .run("verdict import s.csv")
+        .says(3, "lies in the future");
     sandbox.write("s.csv", "optic nerve,yes\n");
     sandbox
         .run("verdict import s.csv")

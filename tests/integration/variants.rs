@@ -337,3 +337,39 @@ fn a_judged_term_stays_findable_below_a_threshold() {
         "{explained}"
     );
 }
+
+#[test]
+fn an_acronym_stays_apart_from_a_commoner_or_judged_plural() {
+    let sandbox = corpus(&[
+        (1, "pediatric/JJ AIDS/NN"),
+        (3, "pediatric/JJ aids/NNS"),
+        (1, "pediatric/JJ aid/NN"),
+    ]);
+    assert_eq!(terms(&sandbox, "frequency"), ["1", "4"]);
+
+    let sandbox = corpus(&[(1, "pediatric/JJ AIDS/NN")]);
+    sandbox.ok("verdict accept 'pediatric AIDS'");
+    write(&sandbox, "in/a.pos", &[(2, "pediatric/JJ aid/NN")]);
+    sandbox.ok("refresh");
+    assert_eq!(terms(&sandbox, "term verdict"), ["pediatric aid|"]);
+}
+
+#[test]
+fn a_spelling_that_the_text_has_lost_finds_the_present_term() {
+    let sandbox = corpus(&[(2, "tumour/NN cell/NN")]);
+    write(&sandbox, "in/a.pos", &[(2, "tumor/NN cell/NN")]);
+    sandbox.ok("refresh");
+    sandbox.ok("verdict accept 'tumour cell'");
+    assert_eq!(terms(&sandbox, "term verdict"), ["tumor cell|accepted"]);
+}
+
+#[test]
+fn an_accepted_and_a_rejected_term_are_not_merged() {
+    let sandbox = cells();
+    sandbox.ok("verdict accept 'T cell'");
+    sandbox.ok("verdict reject 'T lymphocyte'");
+    sandbox
+        .run("variants merge 'T cell' 'T lymphocyte'")
+        .says(1, "one term has one verdict");
+    assert_eq!(sandbox.list("variants rules", "action"), [""; 0]);
+}

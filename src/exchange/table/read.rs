@@ -98,7 +98,7 @@ fn read_sheet(sheet: &Sheet, columns: &HashMap<usize, Meaning>, found: &mut Coll
     }
     if let Some(first) = with_commas.first() {
         found.warn(format!(
-            "a list with commas was read as one term in {} rows, first in {first}; if it is \
+            "a list with commas was read as one term in {} of the rows, first in {first}; if it is \
              several, part them with semicolons",
             with_commas.len()
         ));

@@ -1,61 +1,30 @@
-//! A logistic regression on a corpus's verdicts, which corrects the log-odds of its terms.
+//! A model of a corpus's verdicts, which corrects the log-odds of its terms.
 //!
-//! It sees a term's evidence, its words, its head, its first word, and their beginnings and endings.
-//! Its weights are drawn towards
-//! zero, so without verdicts to the contrary a score stays what it was.
+//! Its weights are drawn towards zero, so without verdicts to the contrary a score stays what it was.
 
-use argmin::core::{CostFunction, Error, Executor, Gradient, State};
-use argmin::solver::{linesearch::MoreThuenteLineSearch, quasinewton::LBFGS};
-use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::evidence::UNIT;
-use crate::text::{fold_word, follows_head};
+use super::columns::{Columns, Example};
+use super::regression::{Case, dot, minimise};
 
 /// The fewest verdicts that are learned from, and the fewest of either kind.
 const FEWEST: usize = 20;
 const FEWEST_OF_A_KIND: usize = 3;
 const FOLDS: usize = 5;
 
-/// The standard deviation that each kind of weight is expected to have.
-const LEVEL_SPREAD: f64 = 3.0;
-const PRIOR_SPREAD: f64 = 0.2;
-const WORD_SPREAD: f64 = 0.8;
-const PIECE_SPREAD: f64 = 0.5;
-/// That of the evidence grows towards 1, and is half with this many verdicts. Refitting sixty
-/// weights to a few dozen verdicts would spoil them.
-const HALF_SPREAD_AT: f64 = 400.0;
-
 /// From this many verdicts on, a model is kept unless it foresees them clearly worse than none:
 /// where nearly all are alike, that test is too noisy to demand a gain.
 const MANY: usize = 100;
 const CLEARLY_WORSE: f64 = 1.05;
-
-pub(crate) struct Example<'a> {
-    pub term: &'a str,
-    /// Its log-odds without verdicts.
-    pub prior: f64,
-    pub evidence: &'a [i16],
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Role {
-    Any,
-    First,
-    Head,
-    /// The first letters of any word, and the last of the head.
-    Beginning,
-    Ending,
-}
-
-/// The values that are not zero, each with its weight's position.
-type Row = Vec<(usize, f64)>;
+/// From this many on, the test would only cost time.
+const PLENTY: usize = 2_000;
 
 pub(crate) struct Model {
     columns: Columns,
     weights: Vec<f64>,
-    /// The correction for each judged term, from a model that was fitted without it.
-    pub(super) held_out: Vec<f64>,
+    cases: Vec<Case>,
+    /// Each case's place among the judged terms that it was given.
+    places: Vec<usize>,
 }
 
 impl Model {
@@ -67,202 +36,81 @@ impl Model {
             return None;
         }
         // This order makes the result independent of the caller's, and gives each fold both kinds.
-        let mut order: Vec<usize> = (0..judged.len()).collect();
-        order.sort_by_key(|&index| (judged[index].1, judged[index].0.term));
-        let columns = Columns::new(order.iter().map(|&index| &judged[index].0));
-        let cases: Vec<Case> = (order.iter().map(|&index| &judged[index]))
+        let mut places: Vec<usize> = (0..judged.len()).collect();
+        places.sort_by_key(|&index| (judged[index].1, judged[index].0.term));
+        let columns = Columns::new(places.iter().map(|&index| &judged[index].0));
+        let cases: Vec<Case> = (places.iter().map(|&index| &judged[index]))
             .map(|(example, accepted)| Case {
                 row: columns.row(example),
                 prior: example.prior,
                 accepted: *accepted,
             })
             .collect();
-        // The last "fold" holds nothing out.
-        let fit = |width: usize| -> Option<Vec<Vec<f64>>> {
-            let without = |fold| {
-                let others = cases
-                    .iter()
-                    .enumerate()
-                    .filter(|(at, _)| at % FOLDS != fold);
-                minimise(others.map(|(_, case)| case).collect(), width)
+        if cases.len() < PLENTY {
+            let loss = |width| -> Option<f64> {
+                let corrections = cross_validate(&cases, width)?;
+                Some(
+                    cases
+                        .iter()
+                        .zip(corrections)
+                        .map(|(case, by)| case.loss(by))
+                        .sum(),
+                )
             };
-            (0..=FOLDS).into_par_iter().map(without).collect()
-        };
-        let held_out = |fits: &[Vec<f64>]| -> Vec<f64> {
-            let each = cases.iter().enumerate();
-            each.map(|(at, case)| dot(&case.row, &fits[at % FOLDS]))
-                .collect()
-        };
-        let loss = |corrections: &[f64]| -> f64 {
-            cases
-                .iter()
-                .zip(corrections)
-                .map(|(case, &by)| case.loss(by))
-                .sum()
-        };
-        // A model of the level alone keeps the order, and is the one to beat.
-        let (mut fits, level) = (fit(columns.width())?, fit(1)?);
-        let corrections = held_out(&fits);
-        let allowed = if cases.len() < MANY {
-            1.0
-        } else {
-            CLEARLY_WORSE
-        };
-        if loss(&corrections) >= allowed * loss(&held_out(&level)) {
-            return None;
-        }
-        let mut held_out = vec![0.0; judged.len()];
-        for (index, correction) in order.into_iter().zip(corrections) {
-            held_out[index] = correction;
+            let allowed = if cases.len() < MANY {
+                1.0
+            } else {
+                CLEARLY_WORSE
+            };
+            // A model of the level alone keeps the order, and is the one to beat.
+            if loss(columns.width())? >= allowed * loss(1)? {
+                return None;
+            }
         }
         Some(Self {
+            weights: minimise(cases.iter().collect(), columns.width())?,
             columns,
-            weights: fits.pop()?,
-            held_out,
+            cases,
+            places,
         })
     }
 
     pub(crate) fn correction(&self, example: &Example) -> f64 {
         dot(&self.columns.row(example), &self.weights)
     }
-}
 
-/// Turns examples into rows: the level, the prior, the evidence, and then the words.
-struct Columns {
-    /// Of the prior and the evidence, among the judged terms.
-    means: Vec<f64>,
-    evidence_spread: f64,
-    words: HashMap<(Role, String), usize>,
-}
-
-impl Columns {
-    fn new<'a>(examples: impl ExactSizeIterator<Item = &'a Example<'a>>) -> Self {
-        let count = examples.len() as f64;
-        let evidence_spread = count / (count + HALF_SPREAD_AT);
-        let (mut means, mut words) = (Vec::new(), HashMap::default());
-        for example in examples {
-            means.resize(means.len().max(1 + example.evidence.len()), 0.0);
-            for (mean, value) in means.iter_mut().zip(measures(example, evidence_spread)) {
-                *mean += value / count;
-            }
-            for word in words_of(example.term) {
-                let next = words.len();
-                words.entry(word).or_insert(next);
-            }
+    /// The correction for each judged term, from a model that was fitted without it.
+    pub(super) fn held_out(&self) -> Option<Vec<f64>> {
+        let mut all = vec![0.0; self.cases.len()];
+        for (&place, correction) in self
+            .places
+            .iter()
+            .zip(cross_validate(&self.cases, self.columns.width())?)
+        {
+            all[place] = correction;
         }
-        Self {
-            means,
-            evidence_spread,
-            words,
-        }
-    }
-
-    fn width(&self) -> usize {
-        1 + self.means.len() + self.words.len()
-    }
-
-    fn row(&self, example: &Example) -> Row {
-        let centred = measures(example, self.evidence_spread)
-            .zip(&self.means)
-            .map(|(value, mean)| value - mean);
-        let words = words_of(example.term).into_iter().filter_map(|word| {
-            let spread = match word.0 {
-                Role::Beginning | Role::Ending => PIECE_SPREAD,
-                _ => WORD_SPREAD,
-            };
-            Some((1 + self.means.len() + self.words.get(&word)?, spread))
-        });
-        (0..)
-            .zip([LEVEL_SPREAD].into_iter().chain(centred))
-            .chain(words)
-            .collect()
+        Some(all)
     }
 }
 
-fn measures(example: &Example, spread: f64) -> impl Iterator<Item = f64> {
-    let evidence = (example.evidence.iter()).map(move |&value| f64::from(value) / UNIT * spread);
-    [example.prior * PRIOR_SPREAD].into_iter().chain(evidence)
-}
-
-fn words_of(term: &str) -> Vec<(Role, String)> {
-    let words: Vec<&str> = term
-        .split([' ', '-'])
-        .filter(|word| !word.is_empty())
-        .collect();
-    let head = (1..=words.len()).find(|&next| follows_head(words.get(next).copied()));
-    let mut found = Vec::new();
-    for (at, word) in words.iter().enumerate() {
-        let key = fold_word(word, true);
-        found.push((Role::Beginning, key.chars().take(5).collect()));
-        if at == 0 {
-            found.push((Role::First, key.clone()));
-        }
-        if Some(at + 1) == head {
-            found.push((Role::Ending, key.chars().rev().take(3).collect()));
-            found.push((Role::Head, key.clone()));
-        }
-        found.push((Role::Any, key));
-    }
-    found
-}
-
-/// Positions beyond the weights count for nothing.
-fn dot(row: &Row, weights: &[f64]) -> f64 {
-    (row.iter()
-        .filter_map(|&(at, value)| Some(value * weights.get(at)?)))
-    .sum()
-}
-
-struct Case {
-    row: Row,
-    prior: f64,
-    accepted: bool,
-}
-
-impl Case {
-    /// −ln of the chance of its verdict.
-    fn loss(&self, correction: f64) -> f64 {
-        let against = (self.prior + correction) * if self.accepted { -1.0 } else { 1.0 };
-        against.max(0.0) + (-against.abs()).exp().ln_1p()
-    }
-}
-
-/// The cases' loss, plus half the squares of the weights.
-struct Objective<'a>(Vec<&'a Case>);
-
-impl CostFunction for Objective<'_> {
-    type Param = Vec<f64>;
-    type Output = f64;
-
-    fn cost(&self, weights: &Vec<f64>) -> Result<f64, Error> {
-        let losses = self.0.iter().map(|case| case.loss(dot(&case.row, weights)));
-        Ok(losses.chain(weights.iter().map(|w| w * w / 2.0)).sum())
-    }
-}
-
-impl Gradient for Objective<'_> {
-    type Param = Vec<f64>;
-    type Gradient = Vec<f64>;
-
-    fn gradient(&self, weights: &Vec<f64>) -> Result<Vec<f64>, Error> {
-        let mut gradient = weights.clone();
-        for case in &self.0 {
-            let chance = super::percent(case.prior + dot(&case.row, weights)) / 100.0;
-            let error = chance - f64::from(case.accepted);
-            for &(at, value) in case.row.iter().take_while(|(at, _)| *at < weights.len()) {
-                gradient[at] += error * value;
-            }
-        }
-        Ok(gradient)
-    }
-}
-
-fn minimise(cases: Vec<&Case>, width: usize) -> Option<Vec<f64>> {
-    let solver = LBFGS::new(MoreThuenteLineSearch::new(), 8);
-    let solver = solver.with_tolerance_cost(1e-4).ok()?;
-    let executor = Executor::new(Objective(cases), solver)
-        .configure(|state| state.param(vec![0.0; width]).max_iters(100));
-    executor.run().ok()?.state().get_best_param().cloned()
+/// Each case's correction by its first `width` values, with weights from the other folds.
+fn cross_validate(cases: &[Case], width: usize) -> Option<Vec<f64>> {
+    let without = |fold| {
+        let others = cases
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| at % FOLDS != fold);
+        minimise(others.map(|(_, case)| case).collect(), width)
+    };
+    let fits: Vec<_> = (0..FOLDS)
+        .into_par_iter()
+        .map(without)
+        .collect::<Option<_>>()?;
+    let each = cases.iter().zip(fits.iter().cycle());
+    Some(
+        each.map(|(case, weights)| dot(&case.row, weights))
+            .collect(),
+    )
 }
 
 #[cfg(test)]
@@ -332,6 +180,7 @@ mod tests {
         terms.push(("quite alone".into(), true));
         let model = fit(&terms).unwrap();
         assert!(model.correction(&example("quite alone")) > 0.5);
-        assert!(model.held_out[30].abs() < 0.1, "{}", model.held_out[30]);
+        let held_out = model.held_out().unwrap()[30];
+        assert!(held_out.abs() < 0.1, "{held_out}");
     }
 }

@@ -3,19 +3,22 @@
 //! Its log-odds are a weighted sum of [`evidence`], to which a [`Model`] of the corpus's verdicts
 //! adds a correction.
 
+mod columns;
 mod evidence;
 mod facts;
 mod learn;
+mod regression;
 mod weights;
 mod words;
 
 use rayon::prelude::*;
 
 use super::{Candidate, Corpus, Settings};
+pub(crate) use columns::Example;
 pub(crate) use evidence::describe_evidence;
 use evidence::{EVIDENCE, UNIT};
 use facts::Facts;
-pub(crate) use learn::{Example, Model};
+pub(crate) use learn::Model;
 pub(crate) use weights::Weights;
 use words::Words;
 
@@ -120,12 +123,13 @@ fn learn_from_verdicts(terms: &[&Candidate], estimates: &mut [Estimate]) -> usiz
     let judged =
         (0..terms.len()).filter_map(|index| Some((index, (example(index), verdict(index)?))));
     let (indexes, judged): (Vec<_>, Vec<_>) = judged.unzip();
-    let Some(model) = Model::fit(&judged) else {
+    let fitted = Model::fit(&judged).and_then(|model| Some((model.held_out()?, model)));
+    let Some((held_out, model)) = fitted else {
         return 0;
     };
     let all = (0..terms.len()).into_par_iter();
     let mut learned: Vec<f64> = all.map(|index| model.correction(&example(index))).collect();
-    for (&index, &held_out) in indexes.iter().zip(&model.held_out) {
+    for (&index, held_out) in indexes.iter().zip(held_out) {
         learned[index] = held_out;
     }
     for (estimate, learned) in estimates.iter_mut().zip(learned) {

@@ -35,9 +35,10 @@ pub(super) struct Groups<'a> {
 }
 
 impl<'a> Groups<'a> {
+    /// `spell` gives a string's key and its natural spelling.
     pub(super) fn new(
         strings: &'a [Candidate],
-        natural: impl Fn(&Candidate) -> String + Sync,
+        spell: impl Fn(&Candidate) -> (String, String) + Sync,
         curation: &'a Curation,
     ) -> Self {
         let mut groups = Self {
@@ -48,9 +49,24 @@ impl<'a> Groups<'a> {
         };
         groups.by_string.reserve(strings.len());
         groups.by_key.reserve(strings.len());
-        let spelled: Vec<_> = (strings.par_iter().map(&natural))
-            .map(|written| (fold_term(&written), written))
+        // What was judged as *AIDS* stays apart from *aid*, however the text now writes it.
+        let acronyms = curation
+            .verdicts
+            .iter()
+            .filter(|given| given.written.ends_with('S'));
+        let acronyms: HashMap<&str, &str> = acronyms
+            .map(|given| (&*given.string, &*given.written))
             .collect();
+        let spell = |string: &Candidate| {
+            let (key, written) = spell(string);
+            (
+                acronyms
+                    .get(&*string.text)
+                    .map_or(key, |judged| fold_term(judged)),
+                written,
+            )
+        };
+        let spelled: Vec<_> = strings.par_iter().map(spell).collect();
         for (index, (string, (key, written))) in strings.iter().zip(spelled).enumerate() {
             let member = groups.push(string.text.as_str().into(), written, key);
             (member.counted, member.frequency) = (Some(index), string.frequency());

@@ -71,7 +71,11 @@ pub(super) fn count(
     sieve::drop_rare(corpus, settings.least_frequency(), curation);
     let strings = candidates::count(corpus, 1);
     let casing = Casing::of(corpus);
-    let groups = Groups::new(&strings, |string| casing.natural(corpus, string), curation);
+    let spell = |string: &Candidate| {
+        let natural = casing.natural(corpus, string);
+        (Casing::key(corpus, string, &natural), natural)
+    };
+    let groups = Groups::new(&strings, spell, curation);
     let decisions = decide(&curation.verdicts, |_, given| {
         groups.of_string(&given.string)
     });
