@@ -1,4 +1,4 @@
-# The termbase command, for the scheduler in docker-compose.yml.
+# The termbase command, for the scheduler and the review page in docker-compose.yml.
 
 FROM rust:1.95-bookworm AS build
 WORKDIR /source

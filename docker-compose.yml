@@ -1,4 +1,5 @@
-# A shared server for termbase, and a scheduler that refreshes its corpora. See docs/database.md.
+# A shared server for termbase, a scheduler that refreshes its corpora, and the review page. See
+# docs/database.md.
 #
 #   POSTGRES_PASSWORD=... docker compose up --detach --wait
 #   export DATABASE_URL=postgres://termbase@localhost/termbase PGPASSWORD=...
@@ -38,6 +39,22 @@ services:
       TERMBASE_MACHINE: compose
     volumes:
       - ${TERMBASE_DOCUMENTS:-./documents}:/documents:ro
+    depends_on:
+      database:
+        condition: service_healthy
+
+  review:
+    build: .
+    restart: unless-stopped
+    # Reviewers sign in; `termbase credentials add NAME` makes their secrets.
+    command: [serve, --listen, "0.0.0.0:8417", --allow-host, "${TERMBASE_REVIEW_HOST:-localhost}"]
+    environment:
+      DATABASE_URL: postgres://termbase@database/termbase
+      PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password, here or in a .env file}
+      TZ: ${TZ:-UTC}
+    ports:
+      # Plain HTTP, so other machines reach it only if TERMBASE_REVIEW_BIND says so.
+      - ${TERMBASE_REVIEW_BIND:-127.0.0.1}:${TERMBASE_REVIEW_PORT:-8417}:8417
     depends_on:
       database:
         condition: service_healthy

@@ -4,9 +4,13 @@
 //! cargo bench --bench speed -- first-run FOLDER   # beside psql copying the same lines
 //! cargo bench --bench speed -- snc FOLDER MTREES  # a refresh with and without the SNC stage
 //! cargo bench --bench speed -- year FOLDER        # the tables' growth over 365 nightly changes
+//! cargo bench --bench speed -- review FOLDER      # the review page, with ten reviewers at once
 //! cargo bench --bench speed -- umls               # loading ten million generated rows
 //! cargo bench --bench speed -- exchange           # 100,000 entries out and in, beside 10,000
 //! ```
+
+#[path = "speed/review.rs"]
+mod review;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -36,18 +40,19 @@ impl std::fmt::Display for Cost {
 }
 
 impl Bench {
-    fn termbase(&self, arguments: &[&str]) -> Result<Cost> {
+    fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_termbase"));
         command
             .env("TERMBASE_HOME", self.0.path())
             .env_remove("DATABASE_URL");
+        command.arg("--quiet").args(arguments);
+        command
+    }
+
+    fn termbase(&self, arguments: &[&str]) -> Result<Cost> {
+        let mut command = self.command(arguments);
         let started = Instant::now();
-        let used = command
-            .arg("--quiet")
-            .args(arguments)
-            .stdout(Stdio::null())
-            .spawn()?
-            .wait4()?;
+        let used = command.stdout(Stdio::null()).spawn()?.wait4()?;
         ensure!(
             used.status.success(),
             "termbase {arguments:?}: {}",
@@ -291,8 +296,11 @@ fn main() -> Result<()> {
         ["first-run", folder] => first_run(&bench, folder),
         ["snc", folder, thesaurus] => snc(&bench, folder, thesaurus),
         ["year", folder] => year(&bench, folder),
+        ["review", folder] => review::review(&bench, folder),
         ["umls"] => umls(&bench),
         ["exchange"] => exchange(&bench),
-        _ => bail!("give one of: first-run FOLDER, snc FOLDER MTREES, year FOLDER, umls, exchange"),
+        _ => bail!(
+            "give one of: first-run FOLDER, snc FOLDER MTREES, year FOLDER, review FOLDER, umls, exchange"
+        ),
     }
 }

@@ -292,8 +292,13 @@ CREATE TABLE termbase_data.verdict (
     decided_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     -- When the sheet that it came from was made. An older sheet does not replace it; that one may.
     sheet_made_at timestamptz,
+    -- The name that the review page gave to the verdicts of one key press. They are stored once,
+    -- however often they are sent, and are undone by that name.
+    submission text,
     PRIMARY KEY (corpus_id, term_id, verdict_id)
 );
+CREATE UNIQUE INDEX ON termbase_data.verdict (corpus_id, submission, reviewer, term_id)
+    WHERE submission IS NOT NULL;
 COMMENT ON TABLE termbase_data.verdict IS 'Every verdict ever given. Distributed by term_id.';
 
 -- The default compression, pglz, would take longer than all the rest of a load. Where the server

@@ -498,8 +498,11 @@ CREATE FUNCTION termbase.concordance(corpus text, term text, max_rows integer DE
 RETURNS TABLE (
     document text, title text, left_context text, occurrence text, right_context text, sentence text
 )
-LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
+-- Unlike one in plain SQL, it keeps its plan, which takes longer to make than to run.
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 AS $$
+BEGIN
+    RETURN QUERY
     WITH candidate AS (
         SELECT p.corpus_id, a.occurrence_documents, a.occurrence_places
         FROM termbase_data.published p
@@ -529,7 +532,8 @@ AS $$
             OFFSET 0
         ) near
     ) q
-    ORDER BY d.key, number, before
+    ORDER BY d.key, number, before;
+END
 $$;
 COMMENT ON FUNCTION termbase.concordance IS
     'Each occurrence of a candidate in the latest version, found by any of its variants, as it was written, with up to 1,000 characters of its sentence on each side. max_rows gives a sample that is spread over the documents.';

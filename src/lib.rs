@@ -15,5 +15,6 @@ mod read;
 mod store;
 mod text;
 mod thesaurus;
+mod web;
 
 pub use cli::main;

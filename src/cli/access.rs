@@ -12,7 +12,7 @@ use super::database::{self, Missing};
 use super::output::Output;
 use super::{App, Status, commands};
 use crate::cluster::{Certificate, Cluster};
-use crate::jobs::{Progress, Usage, lookup};
+use crate::jobs::{Progress, Usage, credentials, lookup};
 use crate::store::{Listing, Role, Store};
 
 pub(super) const EXAMPLES: &str = "\
@@ -41,19 +41,20 @@ pub(super) struct ListenArgs {
 }
 
 fn address(typed: &str) -> Result<SocketAddr, &'static str> {
+    (socket_address(typed, DEFAULT_PORT).filter(|address| address.port() != 0))
+        .ok_or("give an address such as 0.0.0.0 or 127.0.0.1:15432")
+}
+
+/// An address or a name of this machine, a port on loopback, or both as ADDRESS:PORT.
+pub(super) fn socket_address(typed: &str, default_port: u16) -> Option<SocketAddr> {
     let resolved = match (typed.parse::<u16>(), typed.parse::<IpAddr>()) {
         (Ok(port), _) => (Ipv4Addr::LOCALHOST, port)
             .to_socket_addrs()
             .map(Vec::from_iter),
         (_, Err(_)) if typed.contains(':') => typed.to_socket_addrs().map(Vec::from_iter),
-        _ => (typed, DEFAULT_PORT).to_socket_addrs().map(Vec::from_iter),
+        _ => (typed, default_port).to_socket_addrs().map(Vec::from_iter),
     };
-    let found = resolved
-        .unwrap_or_default()
-        .into_iter()
-        .min_by_key(SocketAddr::is_ipv6);
-    (found.filter(|address| address.port() != 0))
-        .ok_or("give an address such as 0.0.0.0 or 127.0.0.1:15432")
+    resolved.ok()?.into_iter().min_by_key(SocketAddr::is_ipv6)
 }
 
 impl ListenArgs {
@@ -132,9 +133,7 @@ impl Login {
                 .filter(|line| !line.is_empty())
                 .context("standard input holds no password");
         }
-        let mut random = [0; 16];
-        getrandom::fill(&mut random).map_err(|error| anyhow::anyhow!("{error}"))?;
-        Ok(random.map(|byte| format!("{byte:02x}")).concat())
+        credentials::new_secret()
     }
 }
 

@@ -10,6 +10,7 @@ use super::{
     variants, verdict, versions,
 };
 use crate::jobs::Usage;
+pub(super) use crate::jobs::name;
 
 /// Finds the multi-word terms of a corpus, keeps each ranking in PostgreSQL, and stores experts'
 /// verdicts
@@ -94,16 +95,6 @@ impl ReviewerArg {
     }
 }
 
-/// A name of a corpus or a person.
-pub(super) fn name(typed: &str) -> Result<String, &'static str> {
-    match typed.trim() {
-        "" => Err("a name cannot be empty"),
-        name if name.chars().count() > 255 => Err("a name has at most 255 characters"),
-        name if name.contains(char::is_control) => Err("a name cannot hold control characters"),
-        name => Ok(name.into()),
-    }
-}
-
 // A command that lists something, unless a subcommand changes it.
 #[derive(Args)]
 pub(super) struct Listed<C: Subcommand> {
@@ -152,6 +143,19 @@ Examples:
   termbase queue --limit 50
   termbase queue --reviewer pathology   also those that only others have judged")]
     Queue(queue::QueueArgs),
+    /// Serve the review page, where experts judge terms in a browser
+    #[command(after_help = "\
+Examples:
+  termbase serve
+  termbase serve --listen 0.0.0.0:8417             for other desks, with sign-in
+  termbase serve --allow-host terms.example.org    behind a reverse proxy, with sign-in")]
+    Serve(super::serve::ServeArgs),
+    /// List, add or revoke the credentials with which reviewers sign in to the review page
+    #[command(after_help = "\
+Examples:
+  termbase credentials add pathology   prints the secret, once
+  termbase credentials revoke pathology")]
+    Credentials(Listed<super::credentials::Change>),
     /// List a term's variants, or correct them
     #[command(after_help = variants::EXAMPLES)]
     Variants(variants::VariantsArgs),
@@ -273,6 +277,8 @@ impl Command {
             Self::Terms(args) => args.run(app).await,
             Self::Explain(args) => args.run(app).await,
             Self::Queue(args) => args.run(app).await,
+            Self::Serve(args) => args.run(app).await,
+            Self::Credentials(listed) => super::credentials::run(app, listed.change).await,
             Self::Variants(args) => args.run(app).await,
             Self::Verdict(command) => command.run(app).await,
             Self::Entries(args) => args.run(app).await,

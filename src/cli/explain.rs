@@ -16,7 +16,6 @@ use crate::store::{Listing, ScorePart, Scores, Version};
 
 /// The rows of each list that people are shown. Programs get them all.
 const SHOWN: usize = 8;
-const SHOWN_PARTS: usize = 5;
 
 #[derive(Args)]
 pub(super) struct ExplainArgs {
@@ -126,36 +125,22 @@ impl Page<'_> {
     }
 
     fn score(&mut self) -> io::Result<()> {
-        let (parts, Some(scores)) = (&self.found.score_parts, &self.found.scores) else {
+        let (Some(main), Some(scores)) = (self.found.main_parts(), &self.found.scores) else {
             return Ok(());
         };
-        let Some(baseline) = parts.iter().find(|part| part.evidence == "baseline") else {
-            return Ok(());
-        };
-        let sum: f64 = parts.iter().map(|part| part.contribution).sum();
         self.heading(format!(
-            "Score = 100 / (1 + exp(−x)) = {:.4}, where x = {sum:.4}",
-            scores.score
+            "Score = 100 / (1 + exp(−x)) = {:.4}, where x = {:.4}",
+            scores.score, main.log_odds
         ))?;
-        let others = || parts.iter().filter(|part| part.evidence != "baseline");
-        let raised = others()
-            .filter(|part| part.contribution > 0.0)
-            .take(SHOWN_PARTS);
-        let lowered = others()
-            .rev()
-            .filter(|part| part.contribution < 0.0)
-            .take(SHOWN_PARTS);
-        let mut rest = sum;
         let learned_from = count(self.version.learned_from.unwrap_or_default(), "verdict");
-        for part in [baseline].into_iter().chain(raised).chain(lowered) {
-            rest -= part.contribution;
+        for part in main.parts {
             self.line(format!(
                 "  {:+.2}  {}",
                 part.contribution,
                 describe(part, &learned_from)
             ))?;
         }
-        self.line(format!("  {rest:+.2}  all other evidence"))
+        self.line(format!("  {:+.2}  all other evidence", main.rest))
     }
 
     fn c_value(&mut self) -> io::Result<()> {

@@ -10,12 +10,10 @@ use super::output::Output;
 use super::terminal::printable;
 use super::terms::Limit;
 use super::{App, Status};
-use crate::jobs::status::{State, state};
+use crate::jobs::status::{DEFAULT_MAX_AGE, State, state};
 use crate::jobs::{count, lookup};
 use crate::store::Listing;
 
-/// A nightly job is then stale once it has missed a night, whatever the clocks did.
-const DEFAULT_MAX_AGE: Duration = Duration::from_secs(26 * 3600);
 const SHOWN_FILES: usize = 10;
 
 #[derive(Args)]

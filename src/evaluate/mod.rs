@@ -112,6 +112,17 @@ impl Evaluation {
         report::html(self)
     }
 
+    /// The precision of the first k terms, for a page that has the styles in `report/chart.css`.
+    pub(crate) fn curves(&self) -> String {
+        format!("{}{}", include_str!("report/markers.html"), self.curve)
+    }
+
+    /// What must be said beside any of its figures.
+    pub(crate) fn remarks(&self) -> Vec<String> {
+        let cautions = self.cautions.iter().map(|&caution| caution.into());
+        [self.basis.clone()].into_iter().chain(cautions).collect()
+    }
+
     /// Every figure of every table, in long form.
     pub(crate) fn figures(&self) -> Vec<Figure> {
         self.tables.iter().flat_map(Table::figures).collect()

@@ -42,6 +42,34 @@ pub(crate) struct Explanation {
     pub reviewer_verdicts: Vec<ReviewerVerdict>,
 }
 
+/// The parts of a score that matter most. With the rest, they sum to its log-odds.
+pub(crate) struct MainParts<'a> {
+    pub log_odds: f64,
+    /// The baseline, then what raised the score most, then what lowered it most.
+    pub parts: Vec<&'a ScorePart>,
+    pub rest: f64,
+}
+
+impl Explanation {
+    /// `None` where the score is the NC-value.
+    pub(crate) fn main_parts(&self) -> Option<MainParts<'_>> {
+        const EACH_WAY: usize = 5;
+        let all = || self.score_parts.iter();
+        let baseline = all().find(|part| part.evidence == "baseline")?;
+        let others = || all().filter(|part| part.evidence != "baseline");
+        let raised = others().filter(|part| part.contribution > 0.0);
+        let lowered = others().rev().filter(|part| part.contribution < 0.0);
+        let mut parts = vec![baseline];
+        parts.extend(raised.take(EACH_WAY).chain(lowered.take(EACH_WAY)));
+        let log_odds: f64 = all().map(|part| part.contribution).sum();
+        Some(MainParts {
+            log_odds,
+            rest: (parts.iter()).fold(log_odds, |rest, part| rest - part.contribution),
+            parts,
+        })
+    }
+}
+
 pub(crate) async fn explain(
     store: &mut Store,
     corpus: &Corpus,

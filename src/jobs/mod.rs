@@ -1,7 +1,11 @@
 //! What the product does: each job is a short sequence of reading, extracting and storing.
 
+pub(crate) mod browse;
+pub(crate) mod cards;
 mod copies;
+pub(crate) mod credentials;
 pub(crate) mod entries;
+pub(crate) mod entry_form;
 pub(crate) mod evaluation;
 pub(crate) mod explain;
 pub(crate) mod export;
@@ -11,6 +15,7 @@ pub(crate) mod import;
 pub(crate) mod ingest;
 mod load;
 pub(crate) mod lookup;
+pub(crate) mod nesting;
 mod passages;
 pub(crate) mod queue;
 pub(crate) mod ranking;
@@ -23,6 +28,7 @@ mod scan;
 pub(crate) mod sheets;
 pub(crate) mod status;
 pub(crate) mod stop_list;
+pub(crate) mod submission;
 pub(crate) mod tagging;
 pub(crate) mod thesauri;
 pub(crate) mod timetable;
@@ -57,14 +63,30 @@ pub(crate) fn name_after(path: &Path) -> Option<String> {
     name?.to_str().map(String::from)
 }
 
+/// A name of a corpus or a person.
+pub(crate) fn name(typed: &str) -> Result<String, &'static str> {
+    match typed.trim() {
+        "" => Err("a name cannot be empty"),
+        name if name.chars().count() > 255 => Err("a name has at most 255 characters"),
+        name if name.contains(char::is_control) => Err("a name cannot hold control characters"),
+        name => Ok(name.into()),
+    }
+}
+
 /// "1 file", "2,000 files".
 pub(crate) fn count(number: impl ToString, noun: &str) -> String {
-    let mut digits = number.to_string();
+    let digits = grouped(number);
     let plural = if digits == "1" { "" } else { "s" };
+    format!("{digits} {noun}{plural}")
+}
+
+/// "2,000".
+pub(crate) fn grouped(number: impl ToString) -> String {
+    let mut digits = number.to_string();
     for at in (1..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(at, ',');
     }
-    format!("{digits} {noun}{plural}")
+    digits
 }
 
 #[cfg(test)]

@@ -8,6 +8,9 @@ use chrono::{DateTime, Utc};
 use super::tagging;
 use crate::store::{Corpus, Health, Store};
 
+/// A nightly job is then stale once it has missed a night, whatever the clocks did.
+pub(crate) const DEFAULT_MAX_AGE: Duration = Duration::from_secs(26 * 3600);
+
 pub(crate) struct State {
     pub health: Health,
     /// ok, refreshing, stale or failing.

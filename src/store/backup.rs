@@ -1,4 +1,4 @@
-//! Backups: every table in COPY's text format, which all versions of PostgreSQL read.
+//! Backups: the tables, but for credentials, in COPY's text format, which every PostgreSQL reads.
 //!
 //! ```text
 //! termbase backup, migration 5
@@ -19,7 +19,7 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use super::locks::Lock;
 use super::migrate::{failed, migrator};
 use super::users::{set_access, users};
-use super::{Error, Result, Store, code};
+use super::{Error, Result, Store, code, credentials};
 
 const FIRST_LINE: &str = "termbase backup, migration ";
 const LOCK_NOT_AVAILABLE: &str = "55P03";
@@ -73,6 +73,7 @@ impl Store {
             error => error,
         })?;
         let rights = users(&mut transaction).await?;
+        let credentials = credentials::all(&mut transaction).await?;
         // An older backup is loaded into the tables of its own time, and then migrated.
         let is_older = migration < latest_migration();
         if is_older {
@@ -89,6 +90,7 @@ impl Store {
             for user in rights {
                 set_access(&mut transaction, &user.name, Some(user.role)).await?;
             }
+            credentials::put_back(&mut transaction, &credentials).await?;
         }
         Ok(transaction.commit().await?)
     }
@@ -116,7 +118,7 @@ async fn tables(connection: &mut PgConnection) -> Result<Vec<Table>> {
            ) AS "columns!"
            FROM pg_class c
            WHERE relnamespace = 'termbase_data'::regnamespace AND relkind = 'r'
-               AND relname <> 'migrations'
+               AND relname NOT IN ('migrations', 'credential', 'sign_in')
            ORDER BY EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f'),
                NOT EXISTS (SELECT FROM pg_constraint WHERE confrelid = c.oid), relname"#
     );

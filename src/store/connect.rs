@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
-use sqlx::{ConnectOptions, PgConnection};
+use sqlx::{ConnectOptions, Connection, PgConnection};
 use url::Url;
 
 use super::{Error, Result, Store, Upgrade, describe};
@@ -169,6 +169,23 @@ impl Store {
         let mut store = Self { connection, server };
         store.migrate(upgrade).await?;
         Ok(store)
+    }
+
+    pub(crate) async fn ping(&mut self) -> Result<()> {
+        Ok(self.connection.ping().await?)
+    }
+
+    /// For small queries that come again and again, planning and starting parallel workers take
+    /// longer than the work. But a plan that suits any parameters may go through a whole table.
+    pub(crate) async fn reuse_plans(&mut self, always: bool) -> Result<()> {
+        let settings = sqlx::raw_sql(match always {
+            true => {
+                "SET plan_cache_mode = force_generic_plan; SET max_parallel_workers_per_gather = 0"
+            }
+            false => "RESET plan_cache_mode; RESET max_parallel_workers_per_gather",
+        });
+        settings.execute(&mut self.connection).await?;
+        Ok(())
     }
 
     pub(crate) fn server(&self) -> &Server {

@@ -91,7 +91,7 @@ impl Store {
     ) -> Result<Vec<super::Example>> {
         let found = sqlx::query_as!(
             super::Example,
-            r#"SELECT coalesce(o.title || ' (' || o.document || ')', o.document) AS "document!",
+            r#"SELECT coalesce(o.title || ' (' || o.document || ')', o.document) AS "document!", title,
                    left_context AS "left_context!", occurrence AS "occurrence!",
                    right_context AS "right_context!"
                FROM termbase_data.corpus c

@@ -69,6 +69,7 @@ pub(crate) struct ThesaurusMatch {
 #[derive(Serialize)]
 pub(crate) struct Example {
     pub document: String,
+    pub title: Option<String>,
     pub left_context: String,
     pub occurrence: String,
     pub right_context: String,
@@ -194,7 +195,7 @@ impl Store {
     ) -> Result<Vec<Example>> {
         let examples = sqlx::query_as!(
             Example,
-            r#"SELECT document AS "document!", left_context AS "left_context!",
+            r#"SELECT document AS "document!", title, left_context AS "left_context!",
                    occurrence AS "occurrence!", right_context AS "right_context!"
                FROM termbase.concordance($1, $2, $3)"#,
             corpus.name,

@@ -2,6 +2,7 @@
 
 use chrono::{DateTime, Local, NaiveDate, SecondsFormat, Utc};
 use futures_util::TryStreamExt;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use sqlx::postgres::types::PgInterval;
 use sqlx::postgres::{PgArguments, PgRow};
@@ -27,6 +28,13 @@ impl Listing {
             columns: columns.iter().map(|&name| name.into()).collect(),
             rows: rows.into_iter().collect(),
         }
+    }
+
+    /// Each row as a `T`, whose fields are named after columns.
+    pub(crate) fn read<T: DeserializeOwned>(self) -> serde_json::Result<Vec<T>> {
+        let object = |row| Value::Object(self.columns.iter().cloned().zip(row).collect());
+        let objects = self.rows.into_iter().map(object);
+        objects.map(serde_json::from_value).collect()
     }
 }
 

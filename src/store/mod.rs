@@ -1,12 +1,14 @@
 //! All SQL, COPY and locks.
 //!
-//! A [`Store`] is one connection, never pooled, so the locks that it takes last exactly as long as
-//! it does. Each file adds the methods for one group of tables.
+//! A [`Store`] is one connection, so the locks that it takes last exactly as long as it does. Only
+//! the review page reuses them, and it takes no such lock. Each file adds the methods for one group
+//! of tables.
 
 mod backup;
 mod connect;
 mod copy;
 mod corpora;
+mod credentials;
 mod documents;
 mod entries;
 mod entry_edits;
@@ -20,6 +22,7 @@ mod locks;
 mod migrate;
 mod publish;
 mod queue;
+mod ranked;
 mod records;
 mod relocation;
 mod removals;
@@ -27,6 +30,8 @@ mod reviewers;
 mod runs;
 mod sources;
 mod stop_list;
+mod submissions;
+mod surroundings;
 mod taggers;
 mod terms;
 mod thesauri;
@@ -55,11 +60,14 @@ pub(crate) use listing::Listing;
 pub(crate) use migrate::Upgrade;
 pub(crate) use publish::NewVersion;
 pub(crate) use queue::Queued;
+pub(crate) use ranked::{Combined, RankedTerm};
 pub(crate) use records::{ChooseCopies, FileReading, NewRecord, Record, Winner};
 pub(crate) use relocation::{FileMove, SourceMove};
 pub(crate) use reviewers::Said;
 pub(crate) use runs::{Health, RunCounts, RunOutcome};
 pub(crate) use sources::{FileState, Source, SourceOptions};
+pub(crate) use submissions::OwnTally;
+pub(crate) use surroundings::{DocumentUse, Longer};
 pub(crate) use taggers::{Mistagged, Model};
 pub(crate) use terms::{Measure, TermQuery, VerdictFilter};
 pub(crate) use thesauri::{NewThesaurus, ThesaurusUse};
@@ -118,6 +126,13 @@ pub(crate) enum Error {
     Encode(String),
     #[error("the database failed: {}", describe(.0))]
     Database(sqlx::Error),
+}
+
+impl Error {
+    /// Whether the database refused a value, such as text that holds a NUL, and would do so again.
+    pub(crate) fn is_bad_value(&self) -> bool {
+        matches!(self, Self::Database(error) if code(error).is_some_and(|code| code.starts_with("22")))
+    }
 }
 
 impl From<sqlx::Error> for Error {

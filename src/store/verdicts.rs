@@ -58,18 +58,38 @@ impl Store {
         terms: &[Found],
         new: &NewVerdict,
     ) -> Result<()> {
+        self.add_verdicts_once(corpus, terms, new, None).await
+    }
+
+    /// The same, unless the reviewer has made this `submission` before.
+    pub(crate) async fn add_verdicts_once(
+        &mut self,
+        corpus: &Corpus,
+        terms: &[Found],
+        new: &NewVerdict,
+        submission: Option<&str>,
+    ) -> Result<()> {
         let given = |term: &Found| Given {
             term: term.clone(),
             verdict: new.clone(),
             decided_at: None,
             sheet_made_at: None,
         };
-        self.add_given(corpus, &Vec::from_iter(terms.iter().map(given)))
-            .await
+        let given = Vec::from_iter(terms.iter().map(given));
+        self.insert_verdicts(corpus, &given, submission).await
     }
 
     /// Records verdicts in their order, all or none.
     pub(crate) async fn add_given(&mut self, corpus: &Corpus, given: &[Given]) -> Result<()> {
+        self.insert_verdicts(corpus, given, None).await
+    }
+
+    async fn insert_verdicts(
+        &mut self,
+        corpus: &Corpus,
+        given: &[Given],
+        submission: Option<&str>,
+    ) -> Result<()> {
         fn each<'a, T>(given: &'a [Given], field: impl Fn(&'a Given) -> T) -> Vec<T> {
             given.iter().map(field).collect()
         }
@@ -85,6 +105,7 @@ impl Store {
             &each(given, |it| it.verdict.note.as_deref()) as _,
             &each(given, |it| it.decided_at) as _,
             &each(given, |it| it.sheet_made_at) as _,
+            submission,
         )
         .execute(&mut self.connection)
         .await?;

@@ -105,16 +105,18 @@ fn restore_overwrites_only_when_told_to_and_only_with_a_whole_backup() {
 #[test]
 fn an_older_releases_backup_is_migrated() {
     let (source, target) = (lived_in(eyes()), Sandbox::new());
-    // Migration 6 adds one table, and two columns at the end of another.
-    assert_eq!(project("migrations").read_dir().unwrap().count(), 6);
+    // Migration 6 adds one table, and two columns at the end of another. Those of 7 are in no
+    // backup.
+    assert_eq!(project("migrations").read_dir().unwrap().count(), 7);
     rewrite(&source, |text| {
         let (before, rest) = text.split_once("table entry_edit ").unwrap();
         let text = [before, rest.split_once("\\.\n").unwrap().1].concat();
         let (before, rest) = text.split_once(",language,skos_base").unwrap();
         let text = before.to_owned() + &rest.replacen("\t\\N\t\\N\n", "\n", 1);
-        text.replacen("migration 6", "migration 5", 1)
+        text.replacen("migration 7", "migration 5", 1)
     });
     target.ok("db user add restored --role reviewer");
+    target.ok("credentials add retina");
     target.sql("CREATE VIEW public.mine AS SELECT term FROM termbase.terms");
     target.run(&restore(&source, "")).says(1, "public.mine");
     target.sql("DROP VIEW public.mine");
@@ -124,6 +126,7 @@ fn an_older_releases_backup_is_migrated() {
         target.list("db user list", "user role"),
         ["restored|reviewer"]
     );
+    assert_eq!(target.list("credentials", "reviewer"), ["retina"]);
 }
 
 #[cfg(feature = "installer")]

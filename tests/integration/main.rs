@@ -25,3 +25,4 @@ mod thesauri;
 mod variants;
 mod verdicts;
 mod versions;
+mod web;

@@ -5,6 +5,8 @@
 // Each test binary uses its own part of this module.
 #![allow(dead_code)]
 
+pub mod browser;
+pub mod site;
 pub mod terminology;
 
 use std::collections::BTreeMap;

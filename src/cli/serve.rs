@@ -1,0 +1,102 @@
+//! The `serve` command.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use tokio::net::TcpListener;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::{mpsc, oneshot};
+
+use super::access::socket_address;
+use super::commands::ReviewerArg;
+use super::{App, Status};
+use crate::jobs::{Progress, lookup};
+use crate::web::{self, Access, Hosts};
+
+const DEFAULT_PORT: u16 = 8417;
+/// How long requests in progress get to finish. The page sends again what it has no answer to.
+const LAST_ANSWERS: Duration = Duration::from_secs(5);
+
+#[derive(Args)]
+pub(super) struct ServeArgs {
+    /// An address of this machine (0.0.0.0 for all), a port, or both; beyond loopback it implies --sign-in
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:8417", value_parser = address)]
+    listen: SocketAddr,
+    /// A further name by which browsers reach it, such as a reverse proxy's; implies --sign-in
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = host)]
+    allow_host: Vec<url::Host>,
+    /// Let in only those with a credential from `termbase credentials add`
+    #[arg(long)]
+    sign_in: bool,
+    #[command(flatten)]
+    reviewer: ReviewerArg,
+}
+
+fn address(typed: &str) -> Result<SocketAddr, &'static str> {
+    socket_address(typed, DEFAULT_PORT).ok_or("give an address such as 0.0.0.0 or 127.0.0.1:8417")
+}
+
+fn host(typed: &str) -> Result<url::Host, &'static str> {
+    (url::Host::parse(typed.trim()))
+        .map_err(|_| "give a name such as terms.example.org, without https:// and without a port")
+}
+
+impl ServeArgs {
+    pub(super) async fn run(self, app: &App) -> Result<Status> {
+        let mut store = app.store().await?;
+        if let Some(name) = &app.global.corpus {
+            lookup::corpus(&mut store, Some(name)).await?;
+        }
+        let is_local = self.listen.ip().is_loopback();
+        let access = match is_local && self.allow_host.is_empty() && !self.sign_in {
+            true => Access::Local(self.reviewer.name()?),
+            false => Access::SignIn,
+        };
+        let listener = TcpListener::bind(self.listen).await.with_context(|| {
+            let address = self.listen;
+            format!("cannot listen on {address}; choose another address or port with --listen")
+        })?;
+        if access == Access::SignIn && store.reviewers_with_credentials().await?.is_empty() {
+            (app.terminal).warn("nobody can sign in yet; run `termbase credentials add NAME`");
+        }
+        if !is_local {
+            (app.terminal).warn("this is plain HTTP; on a network that you do not trust, put a reverse proxy with TLS in front");
+        }
+        let (warnings, mut warned) = mpsc::channel(16);
+        let options = web::Options {
+            server: store.server().clone(),
+            access,
+            hosts: Hosts::new(self.listen.ip(), self.allow_host),
+            corpus: app.global.corpus.clone(),
+            warnings,
+        };
+        drop(store);
+
+        let mut terminate = signal(SignalKind::terminate())?;
+        let mut interrupt = signal(SignalKind::interrupt())?;
+        let address = listener.local_addr()?;
+        let (stop, stopped) = oneshot::channel::<()>();
+        let serving = web::serve(listener, options, async { _ = stopped.await })?;
+        let serving = tokio::spawn(serving);
+        app.write(|out| writeln!(out, "http://{address}/"))?;
+        (app.terminal).note("Open that address in a browser. Ctrl-C stops the server.");
+        let mut last_warning = String::new();
+        loop {
+            tokio::select! {
+                // While the database is away, every request fails in the same words.
+                Some(warning) = warned.recv() => if warning != last_warning {
+                    app.terminal.warn(&warning);
+                    last_warning = warning;
+                },
+                _ = terminate.recv() => break,
+                _ = interrupt.recv() => break,
+            }
+        }
+        drop(stop);
+        _ = tokio::time::timeout(LAST_ANSWERS, serving).await;
+        app.terminal.note("Stopped.");
+        Ok(Status::Done)
+    }
+}

@@ -1,0 +1,81 @@
+//! Files to download: the entries, and the ranked list as it is filtered.
+
+use anyhow::Result;
+use axum::Extension;
+use axum::extract::Query;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Deserialize;
+
+use super::list::choice;
+use super::{Answer, Asked, Frame};
+use crate::exchange::Format;
+use crate::exchange::sheet::Kind;
+use crate::jobs::browse::{Filter, View};
+use crate::jobs::export;
+use crate::store::{Corpus, Store};
+use crate::web::sign_in::Visitor;
+use crate::web::{Failure, State};
+
+#[derive(Deserialize)]
+pub(in crate::web) struct Wanted {
+    corpus: Option<String>,
+    format: String,
+}
+
+pub(in crate::web) async fn entries(
+    site: State,
+    Extension(visitor): Extension<Visitor>,
+    asked: Asked<Wanted>,
+) -> Answer {
+    let (Query(asked), shared) = (asked?, site.0.clone());
+    let request = export::Request {
+        format: choice(&asked.format)?,
+        examples: false,
+        choices: Default::default(),
+    };
+    let write = async move |store: &mut Store| {
+        let frame = Frame::new(store, &shared, visitor, asked.corpus.as_deref(), "").await?;
+        let mut bytes = Vec::new();
+        export::export(store, &frame.corpus, &request, &mut bytes).await?;
+        Ok(file(&frame.corpus, "entries", request.format, bytes))
+    };
+    site.database.run_long(write).await
+}
+
+pub(super) fn sheet_kind(typed: &str) -> Result<Kind, Failure> {
+    match typed {
+        "csv" => Ok(Kind::Csv),
+        "xlsx" => Ok(Kind::Xlsx),
+        _ => Err(Failure::invalid("give csv or xlsx as the list's format")),
+    }
+}
+
+pub(super) fn list(corpus: &Corpus, kind: Kind, view: &View, filter: &Filter) -> Result<Response> {
+    let format = match kind {
+        Kind::Csv => Format::Csv,
+        Kind::Xlsx => Format::Xlsx,
+    };
+    Ok(file(corpus, "terms", format, view.sheet(filter, kind)?))
+}
+
+fn file(corpus: &Corpus, what: &str, format: Format, bytes: Vec<u8>) -> Response {
+    let (extension, kind) = match format {
+        Format::Tbx | Format::Tbx2008 => ("tbx", "application/x-tbx"),
+        Format::Skos => ("ttl", "text/turtle"),
+        Format::Csv => ("csv", "text/csv"),
+        Format::Json => ("json", "application/json"),
+        Format::Xlsx => (
+            "xlsx",
+            "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        ),
+    };
+    let name = utf8_percent_encode(&corpus.name, NON_ALPHANUMERIC);
+    let disposition = format!("attachment; filename*=UTF-8''{name}-{what}.{extension}");
+    let headers = [
+        (header::CONTENT_TYPE, kind.into()),
+        (header::CONTENT_DISPOSITION, disposition),
+    ];
+    (headers, bytes).into_response()
+}

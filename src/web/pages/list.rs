@@ -1,0 +1,180 @@
+//! The ranked list. All its state is in its address.
+
+use anyhow::Result;
+use askama::Template;
+use axum::Extension;
+use axum::extract::Query;
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use super::{Answer, Asked, Frame, export, missing, render};
+use crate::jobs::browse::{self, Filter, View};
+use crate::jobs::{count, grouped, lookup};
+use crate::store::{Measure, RankedTerm, Store, Version, VersionName};
+use crate::web::api::at_most;
+use crate::web::sign_in::Visitor;
+use crate::web::{Failure, Site, State};
+
+const USUAL_ROWS: usize = 50;
+const MOST_ROWS: usize = 500;
+const SEARCH_CHARS: usize = 200;
+
+const MEASURES: [(&str, &str); 5] = [
+    ("score", "Score"),
+    ("c", "C-value"),
+    ("nc", "NC-value"),
+    ("snc", "SNC-value"),
+    ("frequency", "Frequency"),
+];
+const VERDICTS: [(&str, &str); 6] = [
+    ("", "All but rejected"),
+    ("none", "Not judged"),
+    ("accepted", "Accepted"),
+    ("rejected", "Rejected"),
+    ("unsure", "Unsure"),
+    ("any", "All"),
+];
+
+/// A form sends what was left blank as empty text.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(in crate::web) struct Address {
+    corpus: Option<String>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    q: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    verdict: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    by: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    min_score: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    version: String,
+    new: Option<String>,
+    /// The rank that the page starts at. Unlike a page number, it keeps its place while verdicts
+    /// take terms out of the list.
+    from: Option<i32>,
+    limit: Option<usize>,
+    format: Option<String>,
+}
+
+impl Address {
+    fn filter(&self) -> Result<Filter, Failure> {
+        at_most(
+            SEARCH_CHARS,
+            self.q.chars().count(),
+            "characters to search for",
+        )?;
+        at_most(MOST_ROWS, self.limit.unwrap_or_default(), "as the limit")?;
+        let number = |typed: &str| {
+            let number = typed.parse().ok().filter(|it: &f64| it.is_finite());
+            number.ok_or_else(|| Failure::invalid("give a number as the least value"))
+        };
+        Ok(Filter {
+            by: given(&self.by).map(choice).transpose()?.unwrap_or_default(),
+            min_score: given(&self.min_score).map(number).transpose()?,
+            verdict: given(&self.verdict).map(choice).transpose()?,
+            text: self.q.clone(),
+            only_new: self.new.is_some(),
+        })
+    }
+
+    fn link(&self) -> String {
+        let query = serde_urlencoded::to_string(self).unwrap_or_default();
+        format!("terms?{query}")
+    }
+}
+
+fn given(text: &str) -> Option<&str> {
+    Some(text.trim()).filter(|text| !text.is_empty())
+}
+
+pub(super) fn choice<T: ValueEnum>(typed: &str) -> Result<T, Failure> {
+    T::from_str(typed, true).map_err(|_| {
+        let all = T::value_variants().iter().filter_map(T::to_possible_value);
+        let names = Vec::from_iter(all.map(|value| value.get_name().to_owned())).join(", ");
+        Failure::invalid(format!(
+            "\"{typed}\" is not a choice here; give one of {names}"
+        ))
+    })
+}
+
+#[derive(Template)]
+#[template(path = "web/pages/list.html")]
+struct Page<'a> {
+    frame: Frame,
+    address: Address,
+    by: Measure,
+    version: Version,
+    versions: Vec<VersionName>,
+    page: browse::Page<'a>,
+}
+
+impl Page<'_> {
+    fn page_link(&self, from: &i32) -> String {
+        let mut address = self.address.clone();
+        address.from = Some(*from);
+        address.link()
+    }
+
+    fn file_link(&self, format: &str) -> String {
+        let mut address = self.address.clone();
+        (address.from, address.format) = (None, Some(format.into()));
+        address.link()
+    }
+
+    fn term_link(&self, term: &RankedTerm) -> String {
+        let (link, id) = (self.frame.term_link(&term.term), term.term_id);
+        match (self.address.version.is_empty(), self.version.has_detail) {
+            (true, _) => link,
+            (false, true) => format!("{link}&term_id={id}&version={}", self.version.number),
+            (false, false) => format!("{link}&term_id={id}"),
+        }
+    }
+}
+
+pub(in crate::web) async fn show(
+    site: State,
+    Extension(visitor): Extension<Visitor>,
+    address: Asked<Address>,
+) -> Answer {
+    let (Query(mut address), shared) = (address?, site.0.clone());
+    let filter = address.filter()?;
+    if let Some(format) = &address.format {
+        let kind = export::sheet_kind(format)?;
+        let file = async move |store: &mut Store| {
+            let (frame, _, view) = open(store, &shared, visitor, &address).await?;
+            export::list(&frame.corpus, kind, &view, &filter)
+        };
+        return site.database.run_long(file).await;
+    }
+    let page = async move |store: &mut Store| {
+        let (frame, version, view) = open(store, &shared, visitor, &address).await?;
+        address.corpus = Some(frame.corpus.name.clone());
+        let mut versions = store.version_names(&frame.corpus).await?;
+        versions.retain(|version| version.has_scores);
+        let size = address.limit.unwrap_or(USUAL_ROWS).max(1);
+        render(&Page {
+            page: view.page(&filter, address.from.unwrap_or_default(), size),
+            by: filter.by,
+            frame,
+            address,
+            version,
+            versions,
+        })
+    };
+    site.database.run(page).await
+}
+
+async fn open(
+    store: &mut Store,
+    site: &Site,
+    visitor: Visitor,
+    address: &Address,
+) -> Result<(Frame, Version, View)> {
+    let frame = Frame::new(store, site, visitor, address.corpus.as_deref(), "terms").await?;
+    let version = lookup::version(store, &frame.corpus, given(&address.version));
+    let version = version.await.map_err(missing)?;
+    let view = site.shelf.view(store, &frame.corpus, &version).await?;
+    Ok((frame, version, view))
+}
