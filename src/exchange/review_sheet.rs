@@ -247,7 +247,7 @@ mod tests {
     #[test]
     fn what_cannot_be_read_is_named_by_its_line() {
         let found = answers(
-            "term,verdict,decided_at\na,x,\n,yes,\nb,2,\nc,y,01/02/2026\nd,?,2026-02-01\ne;no",
+            "term,verdict,decided_at\na,x,\n,yes,\nb,2,\nc,y,01/02/2026\nd,?,2026-02-01\ne;no\n",
         );
         let starts = [
             "line 2: \"x\" is no verdict",
