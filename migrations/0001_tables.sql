@@ -109,7 +109,7 @@ CREATE TABLE termbase_data.passage (
     number integer NOT NULL,
     -- Whole sentences, one a line.
     text text NOT NULL,
-    -- Their tokens and tags, packed as src/text/passage.rs describes.
+    -- Their tokens and tags, packed as src/text/passage/mod.rs describes, in a Zstandard frame.
     tokens bytea NOT NULL,
     PRIMARY KEY (corpus_id, document_id, number)
 );
@@ -159,7 +159,8 @@ CREATE TABLE termbase_data.term (
     term_id bigint NOT NULL,
     first_version_id bigint NOT NULL,
     term text NOT NULL,
-    -- What a preset that merges variants last showed it as; NULL once it has gone into another term.
+    -- What a preset that merges variants last showed it as, or '' for the string itself. NULL once
+    -- it has gone into another term.
     label text,
     PRIMARY KEY (corpus_id, term_id)
 );
@@ -170,6 +171,8 @@ COMMENT ON TABLE termbase_data.term IS
 CREATE TABLE termbase_data.score (
     version_id bigint NOT NULL,
     term_id bigint NOT NULL,
+    -- As in the table term. With it and the label here, a ranked list needs no other large table.
+    first_version_id bigint NOT NULL,
     score double precision NOT NULL,
     c_value double precision NOT NULL,
     nc_value double precision NOT NULL,
@@ -189,14 +192,16 @@ CREATE TABLE termbase_data.score (
     snc_rank integer NOT NULL,
     words integer NOT NULL,
     in_thesaurus boolean NOT NULL,
-    -- What this version shows it as, if that is not term.term.
-    label text,
+    -- What this version shows it as.
+    term text NOT NULL,
     PRIMARY KEY (version_id, term_id)
 );
+-- The top of every ranking. An index on all rows for each would take longer to fill than the table.
+CREATE INDEX ON termbase_data.score (version_id)
+    WHERE rank <= 1000 OR frequency_rank <= 1000 OR c_rank <= 1000 OR nc_rank <= 1000 OR snc_rank <= 1000;
 COMMENT ON TABLE termbase_data.score IS 'A term''s scores in a version. Distributed by term_id.';
 
--- Arrays that share a prefix are parallel. They name other terms by their text, since those terms'
--- rows may lie on another shard. An id is NULL where it is the hash of that text.
+-- Arrays that share a prefix are parallel.
 CREATE TABLE termbase_data.candidate (
     version_id bigint NOT NULL,
     term_id bigint NOT NULL,
@@ -211,24 +216,23 @@ CREATE TABLE termbase_data.candidate (
     has_spellings boolean NOT NULL,
     -- Its label.
     term text NOT NULL,
-    -- In thousandths.
-    evidence smallint[],
-    container_terms text[],
-    container_ids bigint[],
-    container_contributions integer[],
-    context_words text[],
-    context_frequencies integer[],
-    neighbour_terms text[],
-    neighbour_ids bigint[],
-    neighbour_frequencies integer[],
-    neighbour_similarities double precision[],
+    -- In thousandths: two bytes for each, the high one first.
+    evidence bytea,
+    -- Three lists, which termbase_data.items() unpacks. They name other terms by their text, since
+    -- those terms' rows may lie on another shard.
+    containers text,
+    context_words text,
+    context_terms text,
     match_thesauri text[],
     match_concepts text[],
     match_labels text[],
     match_exact boolean[],
-    occurrence_documents bigint[] NOT NULL,
-    -- The passage's number << 40 | the characters before the occurrence << 12 | its characters.
-    occurrence_places bigint[] NOT NULL,
+    -- In ascending order.
+    document_ids bigint[] NOT NULL,
+    document_frequencies integer[] NOT NULL,
+    -- Eight bytes for each occurrence, by document: the passage's number << 40 | the characters
+    -- before the occurrence << 12 | its characters.
+    places bytea NOT NULL,
     PRIMARY KEY (version_id, term_id)
 );
 COMMENT ON TABLE termbase_data.candidate IS
@@ -274,6 +278,21 @@ CREATE TABLE termbase_data.context_word (
 COMMENT ON TABLE termbase_data.context_word IS
     'A context word of non-zero weight in a version. Distributed by term_id.';
 
+CREATE TABLE termbase_data.search_word (
+    version_id bigint NOT NULL,
+    -- termbase.term_id(word)
+    term_id bigint NOT NULL,
+    -- termbase_data.letter_pairs(word)
+    pairs bigint NOT NULL,
+    uses integer NOT NULL,
+    word text NOT NULL,
+    -- The terms that have it, those with the shortest names first.
+    term_ids bigint[] NOT NULL,
+    PRIMARY KEY (version_id, term_id)
+);
+COMMENT ON TABLE termbase_data.search_word IS
+    'A word in the names of a version''s terms, without case or accents. Distributed by term_id.';
+
 -- Rows are only ever added. Each holds its term's text, so that it depends on no version.
 CREATE TABLE termbase_data.verdict (
     corpus_id bigint NOT NULL REFERENCES termbase_data.corpus,
@@ -310,7 +329,7 @@ BEGIN
     FOR wide IN
         SELECT attrelid::regclass AS relation, attname
         FROM pg_attribute
-        WHERE attrelid IN ('termbase_data.passage'::regclass, 'termbase_data.candidate'::regclass)
+        WHERE attrelid = ANY('{termbase_data.passage, termbase_data.candidate, termbase_data.search_word}'::regclass[])
             AND attstorage = 'x'
     LOOP
         BEGIN
@@ -321,3 +340,13 @@ BEGIN
     END LOOP;
 END
 $$;
+ALTER TABLE termbase_data.passage ALTER tokens SET STORAGE EXTERNAL;
+
+-- Each refresh analyses these columns. They have few values, so a small sample will do.
+ALTER TABLE termbase_data.term ALTER corpus_id SET STATISTICS 10;
+ALTER TABLE termbase_data.score ALTER version_id SET STATISTICS 10;
+ALTER TABLE termbase_data.candidate ALTER version_id SET STATISTICS 10, ALTER kept SET STATISTICS 10,
+    ALTER has_spellings SET STATISTICS 10;
+ALTER TABLE termbase_data.variant ALTER version_id SET STATISTICS 10, ALTER merged SET STATISTICS 10;
+ALTER TABLE termbase_data.context_word ALTER version_id SET STATISTICS 10;
+ALTER TABLE termbase_data.search_word ALTER version_id SET STATISTICS 10;

@@ -322,20 +322,22 @@ CALL termbase_data.describe('versions', 'A row per ranking that is still kept. I
     'has_detail', 'Whether candidates, nesting, contexts, context_words, context_terms and score_parts have its rows.');
 
 CREATE VIEW termbase.term_history AS
-SELECT p.corpus, p.version, coalesce(s.label, t.term) AS term, s.term_id, s.words, s.frequency, s.document_frequency,
+SELECT p.corpus, p.version, s.term, s.term_id, s.words, s.frequency, s.document_frequency,
     s.nested_frequency, s.containers, s.c_value, s.nc_value, s.snc_value, s.score, s.rank,
     j.verdict, first.created_at AS first_seen_at,
     s.context_factor, s.syntactic, s.terminological, s.semantic,
     s.frequency_rank, s.c_rank, s.nc_rank, s.snc_rank, s.in_thesaurus
 FROM termbase_data.published p
 JOIN termbase_data.score s USING (version_id)
-JOIN termbase_data.term t ON (t.corpus_id, t.term_id) = (p.corpus_id, s.term_id)
-LEFT JOIN termbase_data.version first ON first.version_id = t.first_version_id
+LEFT JOIN termbase_data.version first ON first.version_id = s.first_version_id
 -- A term of an older version may have gone into another since.
-LEFT JOIN termbase_data.variant a ON (a.version_id, a.variant_id) = (p.latest_version_id, s.term_id)
-    AND a.merged AND NOT p.latest
-LEFT JOIN termbase_data.combined_verdict j
-    ON (j.corpus_id, j.term_id) = (p.corpus_id, coalesce(a.term_id, s.term_id));
+LEFT JOIN (
+    SELECT DISTINCT ON (corpus_id, id) corpus_id, id, verdict
+    FROM termbase_data.combined_verdict v
+    JOIN termbase_data.corpus c USING (corpus_id)
+    LEFT JOIN termbase_data.alias a ON (a.version_id, a.term_id) = (c.latest_version_id, v.term_id),
+        unnest(ARRAY[v.term_id, a.variant_id]) AS id
+) j ON (j.corpus_id, j.id) = (p.corpus_id, s.term_id);
 
 CREATE VIEW termbase.terms AS
 SELECT h.*
@@ -376,6 +378,20 @@ $$;
 
 -- The evidence behind the scores ------------------------------------------------------------------
 
+-- A list has a line for each item: its count, its text and then, with tabs between them, its
+-- similarity unless that is 0, and its id unless that is the hash of its text without A to Z's
+-- capitals. The server would take much longer to store the same as arrays.
+CREATE FUNCTION termbase_data.items(list text)
+RETURNS TABLE (count integer, item text, similarity double precision, id bigint)
+LANGUAGE sql IMMUTABLE PARALLEL SAFE ROWS 10
+BEGIN ATOMIC
+    SELECT split_part(line, E'\t', 1)::integer, split_part(line, E'\t', 2),
+        coalesce(nullif(split_part(line, E'\t', 3), '')::float8, 0),
+        coalesce(nullif(split_part(line, E'\t', 4), '')::bigint,
+            termbase.term_id(lower(split_part(line, E'\t', 2) COLLATE "C")))
+    FROM string_to_table(list, E'\n') AS line;
+END;
+
 CREATE VIEW termbase.candidates AS
 SELECT p.corpus, p.version, a.term, a.term_id, a.frequency, a.c_value, a.kept, a.length
 FROM termbase_data.published p
@@ -387,22 +403,19 @@ CALL termbase_data.describe('candidates', 'The strings that passed the filter, t
     'length', '|a|: its words that are not listed prepositions, and at least 1.');
 
 CREATE VIEW termbase.nesting AS
-SELECT p.corpus, p.version, a.term, a.term_id, n.container,
-    coalesce(n.id, termbase.term_id(n.container)) AS container_id, n.contribution
+SELECT p.corpus, p.version, a.term, a.term_id, n.item AS container, n.id AS container_id,
+    n.count AS contribution
 FROM termbase_data.published p
-JOIN termbase_data.candidate a USING (version_id),
-    unnest(a.container_terms, a.container_ids, a.container_contributions)
-        AS n (container, id, contribution);
+JOIN termbase_data.candidate a USING (version_id), termbase_data.items(a.containers) n;
 CALL termbase_data.describe('nesting', 'A row for each candidate and each longer term that holds it.',
     'container', 'The longer term.',
     'container_id', 'The longer term''s term_id.',
     'contribution', 'The container''s occurrences outside still longer terms. They sum to nested_frequency.');
 
 CREATE VIEW termbase.contexts AS
-SELECT p.corpus, p.version, a.term, a.term_id, w.word, w.frequency
+SELECT p.corpus, p.version, a.term, a.term_id, w.item AS word, w.count AS frequency
 FROM termbase_data.published p
-JOIN termbase_data.candidate a USING (version_id),
-    unnest(a.context_words, a.context_frequencies) AS w (word, frequency);
+JOIN termbase_data.candidate a USING (version_id), termbase_data.items(a.context_words) w;
 CALL termbase_data.describe('contexts', 'The nouns, adjectives and verbs within the window around each term.',
     'word', 'The context word. Its weight is in context_words; one that is not there weighs 0.',
     'frequency', 'f_a(w): how often it stands beside this term.');
@@ -417,13 +430,10 @@ CALL termbase_data.describe('context_words', 'The words that stand beside seed t
     'weight', 'terms / versions.seed_terms.');
 
 CREATE VIEW termbase.context_terms AS
-SELECT p.corpus, p.version, a.term, a.term_id, d.context_term,
-    coalesce(d.id, termbase.term_id(d.context_term)) AS context_term_id, d.frequency,
-    coalesce(d.similarity, 0) AS similarity
+SELECT p.corpus, p.version, a.term, a.term_id, d.item AS context_term, d.id AS context_term_id,
+    d.count AS frequency, d.similarity
 FROM termbase_data.published p
-JOIN termbase_data.candidate a USING (version_id),
-    unnest(a.neighbour_terms, a.neighbour_ids, a.neighbour_frequencies, a.neighbour_similarities)
-        AS d (context_term, id, frequency, similarity);
+JOIN termbase_data.candidate a USING (version_id), termbase_data.items(a.context_terms) d;
 CALL termbase_data.describe('context_terms', 'The high-ranking terms within the term window around each term.',
     'context_term', 'The nearby term.',
     'context_term_id', 'The nearby term''s term_id.',
@@ -437,8 +447,9 @@ JOIN termbase_data.version v USING (version_id)
 JOIN termbase_data.candidate a USING (version_id)
 CROSS JOIN LATERAL (
     SELECT name, value / 1000::float8, mean, weight * (value / 1000::float8 - mean)
-    FROM unnest(v.evidence_names, a.evidence, v.evidence_means,
-        CASE a.length WHEN 1 THEN v.word_weights ELSE v.phrase_weights END) AS e (name, value, mean, weight)
+    FROM unnest(v.evidence_names, v.evidence_means,
+        CASE a.length WHEN 1 THEN v.word_weights ELSE v.phrase_weights END) WITH ORDINALITY AS e (name, mean, weight, n),
+        LATERAL (SELECT (get_byte(a.evidence, 2 * n::int - 2) << 24 >> 16) + get_byte(a.evidence, 2 * n::int - 1)) AS x (value)
     UNION ALL
     SELECT 'verdicts', NULL, NULL, a.learned
 ) e (evidence, value, average, contribution)
@@ -483,11 +494,7 @@ CREATE VIEW termbase.term_documents AS
 SELECT p.corpus, a.term, a.term_id, d.key AS document, o.frequency
 FROM termbase_data.published p
 JOIN termbase_data.candidate a USING (version_id)
-CROSS JOIN LATERAL (
-    SELECT document_id, count(*)::integer AS frequency
-    FROM unnest(a.occurrence_documents) AS document_id
-    GROUP BY document_id
-) o
+CROSS JOIN unnest(a.document_ids, a.document_frequencies) AS o (document_id, frequency)
 JOIN termbase_data.document d ON (d.corpus_id, d.document_id) = (p.corpus_id, o.document_id)
 WHERE p.latest AND a.kept;
 CALL termbase_data.describe('term_documents', 'Which documents use which term, in the latest version.',
@@ -501,21 +508,31 @@ RETURNS TABLE (
 -- Unlike one in plain SQL, it keeps its plan, which takes longer to make than to run.
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
 AS $$
+DECLARE
+    wanted bigint := (SELECT f.term_id FROM termbase_data.find_typed($1, $2) f);
+    most integer := coalesce($3, 2147483647);
+    a record;
 BEGIN
+    SELECT p.corpus_id, document_ids[1:most] AS ids, document_frequencies[1:most] AS frequencies,
+        places || '' AS places
+    INTO a
+    FROM termbase_data.published p
+    JOIN termbase_data.candidate USING (version_id)
+    WHERE p.corpus = $1 AND p.latest AND term_id = wanted;
     RETURN QUERY
-    WITH candidate AS (
-        SELECT p.corpus_id, a.occurrence_documents, a.occurrence_places
-        FROM termbase_data.published p
-        JOIN termbase_data.candidate a USING (version_id)
-        WHERE p.corpus = $1 AND p.latest
-            AND a.term_id = (SELECT f.term_id FROM termbase_data.find_typed($1, $2) f)
-    ), place AS (
+    WITH used AS (
+        SELECT id, frequency, sum(frequency) OVER (ORDER BY id) - frequency AS earlier
+        FROM unnest(a.ids, a.frequencies) AS u (id, frequency)
+    ), chosen AS (
         -- A short list takes one occurrence from each document before a second from any.
-        SELECT corpus_id, o.document_id, (o.place >> 40)::integer AS number,
-            (o.place >> 12 & 268435455)::integer AS before, (o.place & 4095)::integer AS length
-        FROM candidate, unnest(occurrence_documents, occurrence_places) AS o (document_id, place)
-        ORDER BY row_number() OVER (PARTITION BY o.document_id ORDER BY o.place), o.document_id
+        SELECT id, ('x' || encode(substr(a.places, 8 * (earlier + n)::integer - 7, 8), 'hex'))::bit(64)::bigint AS bits
+        FROM used, generate_series(1, least(frequency, most)) AS n
+        ORDER BY n, id
         LIMIT $3
+    ), place AS (
+        SELECT a.corpus_id, id AS document_id, (bits >> 40)::integer AS number,
+            (bits >> 12 & 268435455)::integer AS before, (bits & 4095)::integer AS length
+        FROM chosen
     )
     SELECT d.key, d.title, q.l, q.m, q.r, q.l || q.m || q.r
     FROM place

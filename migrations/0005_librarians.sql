@@ -84,7 +84,7 @@ DECLARE
     later bigint := termbase_data.version_id($1, $3);
 BEGIN
     RETURN QUERY
-    SELECT coalesce(CASE WHEN b.rank IS NULL THEN a.label ELSE b.label END, t.term), t.term_id,
+    SELECT coalesce(b.term, a.term), t.term_id,
         CASE
             WHEN a.rank IS NULL THEN 'arrived'
             WHEN b.rank IS NULL THEN 'left'
@@ -102,6 +102,55 @@ $$;
 COMMENT ON FUNCTION termbase.diff IS
     'The terms that arrived, left, rose or fell in rank between two versions, the highest first.';
 
+-- A bit for each pair of neighbouring letters. Words that are alike share most of them.
+CREATE FUNCTION termbase_data.letter_pairs(word text) RETURNS bigint
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+RETURN (
+    SELECT coalesce(bit_or(1::bigint << (ascii(substr(word, at, 1)) * 11 + ascii(substr(word, at + 1, 1))) % 63), 0)
+    FROM generate_series(1, length(word) - 1) AS at);
+
+-- The terms of a version whose words are most like the typed ones. Comparing whole names with all
+-- terms would take seconds.
+CREATE FUNCTION termbase_data.shortlist(version_id bigint, typed text, size integer) RETURNS bigint[]
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    piece text;
+    own bigint;
+    needed integer;
+    ids bigint[] := '{}';
+    fits real[] := '{}';
+    -- With no size, nothing is cut short.
+    most integer := 25 * size;
+BEGIN
+    FOREACH piece IN ARRAY (array_remove(string_to_array(translate(typed, '-', ' '), ' '), ''))[1:10] LOOP
+        own := termbase_data.letter_pairs(piece);
+        needed := (bit_count(own::bit(64)) + 1) / 2;
+        SELECT ids || array_agg(id), fits || array_agg(fit) INTO ids, fits
+        FROM (
+            -- Of two terms with the same words, the earlier in a list has the shorter name.
+            SELECT id, max(length(piece) * fit - place / 1e6)::real AS fit
+            FROM (
+                SELECT term_ids, fit, sum(uses) OVER (ORDER BY fit DESC, word) - uses AS before
+                FROM (
+                    SELECT word, uses, term_ids,
+                        (bit_count((pairs & own)::bit(64)) + 1)::real / (bit_count((pairs | own)::bit(64)) + 1)
+                            + (strpos(word, piece) > 0)::integer AS fit
+                    FROM termbase_data.search_word w
+                    WHERE w.version_id = $1 AND bit_count((pairs & own)::bit(64)) >= needed
+                        AND (needed > 1 OR strpos(word, left(piece, 2)) > 0)
+                    ORDER BY fit DESC, word
+                    LIMIT size
+                ) near
+            ) counted,
+                unnest(term_ids[1:coalesce(most - before, 1e9)]) WITH ORDINALITY AS t (id, place)
+            WHERE before < most IS NOT FALSE
+            GROUP BY id
+        ) each_term;
+    END LOOP;
+    RETURN ARRAY(SELECT id FROM unnest(ids, fits) AS t (id, fit) GROUP BY id ORDER BY sum(fit) DESC, id LIMIT size);
+END
+$$;
+
 CREATE FUNCTION termbase.search(corpus text, query text, max_rows integer DEFAULT 50)
 RETURNS TABLE (
     term text, term_id bigint, similarity real, rank integer, score double precision, verdict text
@@ -111,37 +160,53 @@ DECLARE
     typed text := nullif(termbase_data.plain(termbase_data.normalise(left($2, 200))), '');
     wanted bigint := termbase_data.corpus_id($1);
     latest bigint := (SELECT c.latest_version_id FROM termbase_data.corpus c WHERE c.corpus_id = wanted);
+    ids bigint[] := termbase_data.shortlist(latest, typed, CASE WHEN $3 < 1e6 THEN 100 + 2 * $3 END);
+    -- A typo leaves one end of a word alone.
+    ends text := (
+        SELECT string_agg(regexp_replace(piece, '\W', '\\\&', 'g'), '|')
+        FROM string_to_table(typed, ' ') AS word, unnest(ARRAY[left(word, 3), right(word, 3)]) AS piece);
+    judged bigint[] := ARRAY(
+        SELECT DISTINCT coalesce(a.term_id, v.term_id)
+        FROM termbase_data.verdict v
+        LEFT JOIN termbase_data.alias a ON (a.version_id, a.variant_id) = (latest, v.term_id)
+        WHERE v.corpus_id = wanted AND termbase_data.plain(v.term) ~ ends);
 BEGIN
+    ids := ids || ARRAY(
+        SELECT unnest(judged)
+        EXCEPT SELECT s.term_id FROM termbase_data.score s WHERE s.version_id = latest AND s.term_id = ANY(judged));
     RETURN QUERY
-    WITH names AS (
-        SELECT s.term_id, t.term AS name, true AS own
-        FROM termbase_data.score s JOIN termbase_data.term t USING (term_id)
-        WHERE s.version_id = latest AND t.corpus_id = wanted
-        UNION ALL
+    WITH ranked AS MATERIALIZED (
+        SELECT s.term_id, s.term, s.rank, s.score FROM termbase_data.score s
+        WHERE s.version_id = latest AND s.term_id = ANY(ids)
+    ), verdicts AS MATERIALIZED (
+        SELECT v.term_id, v.written, v.verdict FROM termbase_data.combined_verdict v
+        WHERE v.corpus_id = wanted AND v.term_id = ANY(ids)
+    ), variants AS MATERIALIZED (
         SELECT v.term_id, v.variant, v.merged FROM termbase_data.variant v
-        WHERE v.version_id = latest AND v.variant_id <> v.term_id AND v.kind <> 'inversion'
+        WHERE v.version_id = latest AND v.term_id = ANY(ids) AND v.kind NOT IN ('label', 'inversion')
+    ), names (id, name, own) AS (
+        SELECT r.term_id, r.term, true FROM ranked r
         UNION ALL
-        SELECT v.term_id, v.written, true FROM termbase_data.string_verdict v WHERE v.corpus_id = wanted
-    ), alike AS (
-        SELECT n.term_id, n.own, strpos(termbase_data.plain(n.name), typed) > 0 AS holds,
+        SELECT * FROM variants
+        UNION ALL
+        SELECT v.term_id, v.written, true FROM verdicts v
+    ), alike AS MATERIALIZED (
+        SELECT n.id, n.own, strpos(termbase_data.plain(n.name), typed) > 0 AS holds,
             termbase_data.likeness(typed, termbase_data.plain(n.name)) AS likeness
         FROM names n
-        OFFSET 0
     ), found AS (
-        SELECT a.term_id, bool_or(a.holds) AS holds, max(a.likeness) AS likeness,
+        SELECT a.id, bool_or(a.holds) AS holds, max(a.likeness) AS likeness,
             max(a.likeness) FILTER (WHERE a.own) AS own_likeness
         FROM alike a
         WHERE a.holds OR a.likeness >= 0.3
-        GROUP BY a.term_id
+        GROUP BY a.id
     )
-    SELECT coalesce(s.label, CASE WHEN s.rank IS NOT NULL THEN t.term END, j.written), f.term_id,
-        f.likeness, s.rank, s.score, j.verdict
+    SELECT coalesce(r.term, j.written), f.id, f.likeness, r.rank, r.score, j.verdict
     FROM found f
-    LEFT JOIN termbase_data.score s ON (s.version_id, s.term_id) = (latest, f.term_id)
-    LEFT JOIN termbase_data.term t ON (t.corpus_id, t.term_id) = (wanted, f.term_id)
-    LEFT JOIN termbase_data.combined_verdict j ON (j.corpus_id, j.term_id) = (wanted, f.term_id)
-    WHERE s.rank IS NOT NULL OR j.verdict IS NOT NULL
-    ORDER BY f.holds DESC, f.likeness DESC, f.own_likeness DESC NULLS LAST, s.rank, f.term_id
+    LEFT JOIN ranked r ON r.term_id = f.id
+    LEFT JOIN verdicts j ON j.term_id = f.id
+    WHERE r.rank IS NOT NULL OR j.verdict IS NOT NULL
+    ORDER BY f.holds DESC, f.likeness DESC, f.own_likeness DESC NULLS LAST, r.rank, f.id
     LIMIT $3;
 END
 $$;

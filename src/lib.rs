@@ -12,6 +12,7 @@ mod extract;
 mod formats;
 mod jobs;
 mod read;
+mod spill;
 mod store;
 mod text;
 mod thesaurus;

@@ -1,3 +1,7 @@
+/// A ranking makes millions of small allocations, on all cores.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     termbase::main()
 }

@@ -79,6 +79,9 @@ pub(super) struct Global {
     /// Report nothing but warnings and errors
     #[arg(long, short, global = true)]
     pub quiet: bool,
+    /// Report how long each stage of the work took
+    #[arg(long, global = true)]
+    pub timings: bool,
 }
 
 #[derive(Args)]

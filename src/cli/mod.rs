@@ -101,7 +101,7 @@ impl App {
 pub fn main() -> ExitCode {
     let Cli { global, command } = Cli::read();
     let app = App {
-        terminal: Terminal::new(global.quiet),
+        terminal: Terminal::new(global.quiet, global.timings),
         global,
     };
     let done = database::shed_foreign_options(&app).and_then(|()| {

@@ -10,11 +10,12 @@ use super::settings::SettingsArgs;
 use super::tag::TaggerArg;
 use super::terms::{self, Limit};
 use super::{App, Status};
-use crate::extract::{Choices, Preset, Settings};
+use crate::extract::{Preset, Settings};
 use crate::jobs::ingest::ingest;
 use crate::jobs::ranking::{Ranked, Summary};
 use crate::jobs::refresh::{self, Outcome, Plan};
 use crate::jobs::{Progress, Usage, count, lookup, tagging};
+use crate::spill::Memory;
 use crate::store::{Corpus, Listing, Store, TermQuery};
 
 #[derive(Args)]
@@ -25,6 +26,15 @@ pub(super) struct RunArgs {
     limit: Limit,
     #[command(flatten)]
     settings: SettingsArgs,
+    #[command(flatten)]
+    memory: MemoryArg,
+}
+
+#[derive(Args)]
+struct MemoryArg {
+    /// The memory that ranking may use; the rest goes to temporary files
+    #[arg(long, value_name = "SIZE", env = "TERMBASE_MEMORY", default_value_t)]
+    memory: Memory,
 }
 
 #[derive(Args)]
@@ -44,6 +54,8 @@ pub(super) struct RefreshArgs {
     limit: Limit,
     #[command(flatten)]
     settings: SettingsArgs,
+    #[command(flatten)]
+    memory: MemoryArg,
 }
 
 impl RunArgs {
@@ -75,6 +87,7 @@ impl RunArgs {
         let plan = Plan {
             choices,
             just_read: report,
+            memory: self.memory.memory,
             ..Plan::default()
         };
         let refreshed = refresh_one(app, &mut store, &corpus, &plan).await?;
@@ -88,19 +101,18 @@ impl RunArgs {
 
 impl RefreshArgs {
     pub(super) async fn run(self, app: &App) -> Result<Status> {
-        let choices = self.settings.choices()?;
-        if self.dry_run {
-            return self.try_settings(app, &choices).await;
-        }
-        let tagger = self.tagger.choice()?;
-        let is_for_one = app.global.corpus.is_some() || !choices.is_empty() || tagger.is_some();
         let plan = Plan {
-            choices,
+            choices: self.settings.choices()?,
             force: self.force,
             retag: self.retag,
+            memory: self.memory.memory,
             ..Plan::default()
         };
-        if is_for_one {
+        if self.dry_run {
+            return self.try_settings(app, &plan).await;
+        }
+        let tagger = self.tagger.choice()?;
+        if app.global.corpus.is_some() || !plan.choices.is_empty() || tagger.is_some() {
             let (mut store, corpus) = app.corpus().await?;
             tagging::select(&mut store, &corpus, tagger).await?;
             return refresh_one(app, &mut store, &corpus, &plan).await;
@@ -118,10 +130,10 @@ impl RefreshArgs {
         Ok(worst)
     }
 
-    async fn try_settings(&self, app: &App, choices: &Choices) -> Result<Status> {
+    async fn try_settings(&self, app: &App, plan: &Plan) -> Result<Status> {
         let (mut store, corpus) = app.corpus().await?;
         let Ranked { ranking, .. } =
-            refresh::dry_run(&mut store, &corpus, choices, &app.terminal).await?;
+            refresh::dry_run(&mut store, &corpus, plan, &app.terminal).await?;
         app.terminal.note(&format!(
             "{}: a refresh would find {} among {}. Nothing was kept.",
             corpus.name,
@@ -136,11 +148,11 @@ impl RefreshArgs {
         terms.truncate(self.limit.rows().unwrap_or(usize::MAX));
         let rows = terms.into_iter().map(|(term, candidate)| {
             vec![
-                json!(candidate.text),
-                json!(candidate.frequency()),
+                json!(*candidate.text),
+                json!(candidate.frequency),
                 json!(candidate.c_value),
-                json!(term.context.nc_value),
-                json!(term.information.snc_value),
+                json!(term.nc_value),
+                json!(term.snc_value()),
                 json!(term.score()),
                 json!(term.ranks.score),
             ]

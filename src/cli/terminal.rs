@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::io::{self, Write};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -10,13 +10,21 @@ use crate::jobs::Progress;
 
 pub(super) struct Terminal {
     quiet: bool,
+    timings: bool,
     bar: RefCell<ProgressBar>,
+    /// The stage that is being timed.
+    stage: RefCell<Option<(String, Instant)>>,
 }
 
 impl Terminal {
-    pub(super) fn new(quiet: bool) -> Self {
-        let bar = RefCell::new(ProgressBar::hidden());
-        Self { quiet, bar }
+    pub(super) fn new(quiet: bool, timings: bool) -> Self {
+        let (bar, stage) = (RefCell::new(ProgressBar::hidden()), RefCell::default());
+        Self {
+            quiet,
+            timings,
+            bar,
+            stage,
+        }
     }
 
     pub(super) fn note(&self, message: &str) {
@@ -33,6 +41,10 @@ impl Terminal {
 
     pub(super) fn clear(&self) {
         self.bar.replace(ProgressBar::hidden()).finish_and_clear();
+        if let Some((name, started)) = self.stage.take() {
+            let seconds = started.elapsed().as_secs_f64();
+            self.say("time: ", &format!("{name}: {seconds:.3} s"));
+        }
     }
 
     fn say(&self, prefix: &str, message: &str) {
@@ -46,6 +58,8 @@ impl Terminal {
 impl Progress for Terminal {
     fn stage(&self, name: &str, steps: Option<u64>) {
         self.clear();
+        self.stage
+            .replace(self.timings.then(|| (name.into(), Instant::now())));
         if self.quiet {
             return;
         }

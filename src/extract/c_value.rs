@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::candidates::{Candidate, positions_by_words};
-use super::{Settings, Threshold};
+use super::{Candidate, Settings, Threshold};
 
 /// C(a), from |a|, f(a), t(a) and c(a).
 pub(super) fn c_value(
@@ -23,18 +22,23 @@ pub(super) fn c_value(
 }
 
 /// Scores the candidates from the longest to the shortest, and keeps those above the threshold.
-/// `nested` has the shorter candidates inside each one, which have smaller `sizes`.
-pub(super) fn score(
-    candidates: &mut [Candidate],
-    nested: &[Vec<usize>],
-    sizes: &[usize],
-    settings: &Settings,
-) {
-    let mut longest_first: Vec<usize> = (0..candidates.len()).collect();
-    longest_first.sort_by_key(|&index| Reverse(sizes[index]));
-    for index in longest_first {
-        let a = &mut candidates[index];
-        let with_length = |n| c_value(n, a.frequency(), a.nested_frequency, a.containers.len());
+/// `nesting` pairs each with the shorter ones inside it, in order.
+pub(super) fn score(candidates: &mut [Candidate], nesting: &[(u32, u32)], settings: &Settings) {
+    let mut longest_first = Vec::with_capacity(candidates.len());
+    let mut end = 0;
+    for (a, index) in candidates.iter().zip(0u32..) {
+        let start = end;
+        end += nesting[start..]
+            .iter()
+            .take_while(|it| it.0 == index)
+            .count();
+        longest_first.push((Reverse(a.size), index, &nesting[start..end]));
+    }
+    longest_first.par_sort_unstable_by_key(|&(size, index, _)| (size, index));
+    for (_, index, inside) in longest_first {
+        let a = &mut candidates[index as usize];
+        a.containers.shrink_to_fit();
+        let with_length = |n| c_value(n, a.frequency, a.nested_frequency, a.containers.len());
         // log2 1 is 0, so no single word would pass.
         let tested = with_length(a.length.max(if settings.merges() { 2 } else { 1 }));
         a.c_value = with_length(a.length);
@@ -46,26 +50,12 @@ pub(super) fn score(
         if revises && !a.is_rare {
             // Its occurrences inside longer terms have reached the shorter ones through those
             // terms already. Overlapping containers can make t(a) exceed f(a).
-            let contribution = a.frequency().saturating_sub(a.nested_frequency);
-            for &shorter in &nested[index] {
-                let b = &mut candidates[shorter];
+            let contribution = a.frequency.saturating_sub(a.nested_frequency);
+            for &(_, shorter) in inside {
+                let b = &mut candidates[shorter as usize];
                 b.containers.push((index, contribution));
                 b.nested_frequency += contribution;
             }
         }
     }
-}
-
-/// For each candidate, the distinct shorter candidates inside it.
-pub(super) fn nested_candidates(candidates: &[Candidate]) -> Vec<Vec<usize>> {
-    let positions = positions_by_words(candidates);
-    let inside = |candidate: &Candidate| {
-        let words = &candidate.words;
-        let runs = (1..words.len()).flat_map(|length| words.windows(length));
-        let mut found: Vec<usize> = runs.filter_map(|run| positions.get(run).copied()).collect();
-        found.sort_unstable();
-        found.dedup();
-        found
-    };
-    candidates.par_iter().map(inside).collect()
 }

@@ -1,62 +1,65 @@
-//! Counts the filter's matches by their string, and keeps those that are frequent enough.
+//! The strings that are frequent enough, and which of them lie inside which.
 
-use foldhash::HashMap;
+use compact_str::CompactString;
 use rayon::prelude::*;
 
-use super::corpus::{Corpus, Indexed, Match, PassageKey};
-use super::{Decision, Variant};
+use super::corpus::{Corpus, Vocabulary};
+use super::interner::{Interner, List};
+use super::{Curation, Decision, Settings, Variant, decide, strings};
+use crate::spill::Result;
+use crate::text::term_id;
 
 pub(crate) struct Candidate {
+    /// The hash of its [`string`](Self::string).
+    pub id: i64,
     /// What it is shown as.
-    pub text: String,
+    pub text: CompactString,
     /// The string that gives it its id, where that is not its text.
-    pub(super) string: Option<String>,
+    string: Option<Box<str>>,
     /// Its spellings, unless its text is the only one, and then the terms linked to it.
-    pub variants: Vec<Variant>,
+    pub variants: Box<[Variant]>,
     pub decision: Option<Decision>,
     /// Whether it is too rare to be a candidate, but for its verdict.
     pub(super) is_rare: bool,
-    pub(super) words: Box<[u32]>,
+    /// The number of its commonest spelling among the [`Runs`].
+    pub(super) run: u32,
+    pub words: u8,
     /// |a|: its words that are not listed prepositions, and at least 1.
     pub length: u32,
-    occurrences: Vec<Occurrence>,
-    pub document_frequency: u32,
+    /// Larger for a candidate than for any inside it.
+    pub(super) size: u32,
+    /// f(a)
+    pub frequency: u32,
     /// t(a)
     pub nested_frequency: u32,
     /// The terms that hold it, each with what it added to t(a). c(a) is their number.
-    pub containers: Vec<(usize, u32)>,
+    pub containers: Vec<(u32, u32)>,
     pub c_value: f64,
     pub kept: bool,
 }
 
-/// A match, by its position in the corpus.
-#[derive(Clone, Copy)]
-struct Occurrence {
-    passage: u32,
-    index: u32,
-}
-
-/// Where an occurrence is written: a range of characters in a passage.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Place {
-    pub passage: PassageKey,
-    pub first_char: u32,
-    pub end_char: u32,
-}
-
 impl Candidate {
-    pub(super) fn new(corpus: &Corpus, text: String, words: &[u32], frequency: u32) -> Self {
-        let counted = (words.iter()).filter(|&&id| !corpus.is_listed_preposition(id));
+    pub(super) fn new(
+        vocabulary: &Vocabulary,
+        text: &str,
+        string: &str,
+        run: (usize, &[u32]),
+        frequency: u32,
+    ) -> Self {
+        let (run, words) = run;
+        let counted = (words.iter()).filter(|&&id| !vocabulary.is_listed_preposition(id));
         Self {
-            text,
-            string: None,
-            variants: Vec::new(),
+            id: term_id(string),
+            text: text.into(),
+            string: (string != text).then(|| string.into()),
+            variants: Box::default(),
             decision: None,
             is_rare: false,
-            words: words.into(),
+            run: run as u32,
+            words: words.len() as u8,
             length: counted.count().max(1) as u32,
-            occurrences: Vec::with_capacity(frequency as usize),
-            document_frequency: 0,
+            size: words.len() as u32,
+            frequency,
             nested_frequency: 0,
             containers: Vec::new(),
             c_value: 0.0,
@@ -66,106 +69,80 @@ impl Candidate {
 
     /// The normalised string whose hash is its id.
     pub(crate) fn string(&self) -> &str {
-        self.string.as_ref().unwrap_or(&self.text)
-    }
-
-    /// f(a)
-    pub(crate) fn frequency(&self) -> u32 {
-        self.occurrences.len() as u32
-    }
-
-    pub(crate) fn word_count(&self) -> usize {
-        self.words.len()
-    }
-
-    /// Each occurrence, as its passage and its position among that passage's matches.
-    pub(super) fn occurrences<'a>(
-        &'a self,
-        corpus: &'a Corpus,
-    ) -> impl Iterator<Item = (&'a Indexed, usize)> {
-        (self.occurrences.iter())
-            .map(|at| (&corpus.passages[at.passage as usize], at.index as usize))
-    }
-
-    pub(super) fn places<'a>(&'a self, corpus: &'a Corpus) -> impl Iterator<Item = Place> + 'a {
-        self.occurrences(corpus).map(|(passage, index)| Place {
-            passage: passage.key,
-            first_char: passage.matches[index].first_char,
-            end_char: passage.matches[index].end_char,
-        })
+        self.string.as_deref().unwrap_or(&self.text)
     }
 }
 
-/// Finds the candidates, sorted by their text, and leaves only their occurrences as matches.
-pub(super) fn count(corpus: &mut Corpus, min_frequency: u32) -> Vec<Candidate> {
-    let parts = rayon::current_num_threads() as u32;
-    let mut candidates: Vec<Candidate> = (0..parts)
-        .into_par_iter()
-        .flat_map_iter(|part| {
-            let corpus = &*corpus;
-            frequencies(corpus, |first_word| first_word % parts == part)
-                .into_iter()
-                .filter(move |&(_, frequency)| frequency >= min_frequency)
-                .map(|(words, frequency)| {
-                    let forms: Vec<&str> = words.iter().map(|&id| corpus.word(id)).collect();
-                    Candidate::new(corpus, forms.join(" "), words, frequency)
-                })
+/// The counted strings as runs of word ids, and the candidate that each counts towards.
+#[derive(Default)]
+pub(super) struct Runs {
+    pub words: Interner<Vec<u32>>,
+    pub candidates: Vec<Option<u32>>,
+}
+
+impl Runs {
+    pub(super) fn candidate(&self, words: &[u32]) -> Option<usize> {
+        Some(self.candidates[self.words.find(words)?]? as usize)
+    }
+
+    pub(super) fn into_list(self) -> List<Vec<u32>> {
+        self.words.list
+    }
+
+    /// Each candidate with each shorter one inside it, once and in order.
+    pub(super) fn nesting(&self, candidates: &[Candidate]) -> Vec<(u32, u32)> {
+        let counted = self.candidates.par_iter().enumerate();
+        let counted = counted.filter_map(|(run, &a)| Some((self.words.list.get(run), a?)));
+        let mut pairs: Vec<(u32, u32)> = counted
+            .flat_map_iter(|(words, a)| {
+                let inside = (1..words.len()).flat_map(|length| words.windows(length));
+                // A person may have merged a term with one inside it.
+                let is_shorter = move |&b: &usize| candidates[b].size < candidates[a as usize].size;
+                let shorter = inside
+                    .filter_map(|run| self.candidate(run))
+                    .filter(is_shorter);
+                shorter.map(move |b| (a, b as u32))
+            })
+            .collect();
+        pairs.par_sort_unstable();
+        pairs.dedup();
+        pairs
+    }
+}
+
+/// A candidate for each string, in the order of their text.
+pub(super) fn count(
+    corpus: &Corpus,
+    settings: &Settings,
+    curation: &Curation,
+) -> Result<(Vec<Candidate>, Runs)> {
+    let vocabulary = &corpus.vocabulary;
+    let decisions = decide(&curation.verdicts, |_, verdict| verdict.string.as_str());
+    let describe = |string: &strings::Counted| {
+        (string.frequency() >= settings.least_frequency()).then(|| {
+            let text = vocabulary.join(string.words);
+            let mut new = Candidate::new(
+                vocabulary,
+                &text,
+                &text,
+                (0, string.words),
+                string.frequency(),
+            );
+            new.decision = decisions.get(text.as_str()).copied();
+            (new, string.words.to_vec())
         })
-        .collect();
+    };
+    let (mut candidates, mut runs) = (Vec::new(), Runs::default());
+    strings::count(corpus, settings, curation, describe, |described| {
+        if let Some((mut candidate, words)) = described {
+            candidate.run = runs.words.intern(&words) as u32;
+            candidates.push(candidate);
+        }
+    })?;
     candidates.par_sort_unstable_by(|a, b| a.text.cmp(&b.text));
-
-    let positions = positions_by_words(&candidates);
-    assign(corpus, |words, _| positions.get(words).copied());
-    gather(corpus, &mut candidates);
-    candidates
-}
-
-/// Says which candidate each match is an occurrence of, and drops the matches of none.
-pub(super) fn assign(
-    corpus: &mut Corpus,
-    candidate: impl Fn(&[u32], &Match) -> Option<usize> + Sync,
-) {
-    corpus.passages.par_iter_mut().for_each(|passage| {
-        passage.matches.retain_mut(|found| {
-            let position = candidate(&passage.words[found.range()], found);
-            found.candidate = position.unwrap_or_default() as u32;
-            position.is_some()
-        });
-        passage.matches.shrink_to_fit();
-    });
-}
-
-/// Gives the candidates the matches that are assigned to them.
-pub(super) fn gather(corpus: &Corpus, candidates: &mut [Candidate]) {
-    let mut last_documents = vec![None; candidates.len()];
-    for (indexed, passage) in corpus.passages.iter().zip(0..) {
-        let document = indexed.key.document;
-        for (found, index) in indexed.matches.iter().zip(0..) {
-            let position = found.candidate as usize;
-            let candidate = &mut candidates[position];
-            candidate.occurrences.push(Occurrence { passage, index });
-            if last_documents[position].replace(document) != Some(document) {
-                candidate.document_frequency += 1;
-            }
-        }
+    runs.candidates = vec![None; candidates.len()];
+    for (candidate, position) in candidates.iter().zip(0..) {
+        runs.candidates[candidate.run as usize] = Some(position);
     }
-}
-
-pub(super) fn positions_by_words(candidates: &[Candidate]) -> HashMap<&[u32], usize> {
-    let words = candidates.iter().map(|candidate| &*candidate.words);
-    words.zip(0..).collect()
-}
-
-/// Counts the strings whose first word is `wanted`, so that threads need not merge their counts.
-fn frequencies(corpus: &Corpus, wanted: impl Fn(u32) -> bool) -> HashMap<&[u32], u32> {
-    let mut frequencies = HashMap::default();
-    for passage in &corpus.passages {
-        for found in &passage.matches {
-            let words = &passage.words[found.range()];
-            if wanted(words[0]) {
-                *frequencies.entry(words).or_default() += 1;
-            }
-        }
-    }
-    frequencies
+    Ok((candidates, runs))
 }

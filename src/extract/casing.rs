@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
-use super::{Candidate, Corpus};
+use super::corpus::{Corpus, Vocabulary};
+use super::strings::Counted;
+use crate::spill::Result;
 use crate::text::{Class, Sentence, Tag, Word, fold_term, normalise_word};
 
 /// Gives the position and spelling of each word that has a capital, and whether its writer chose
@@ -52,118 +54,103 @@ pub(super) fn for_each_capital(
 }
 
 /// How the corpus writes each word, where its writers had the choice.
-pub(super) struct Casing {
+pub(super) struct Casing<'a> {
+    vocabulary: &'a Vocabulary,
     /// For a word, the id of its commonest spelling: its own, if that is in lower case.
     usual: Vec<Option<u32>>,
     /// For a spelling with a capital, its occurrences.
-    pub counts: HashMap<u32, u32>,
+    pub counts: Vec<u32>,
 }
 
-impl Casing {
-    pub(super) fn of(corpus: &Corpus) -> Self {
-        let mut lower = vec![0u32; corpus.vocabulary_size()];
+impl<'a> Casing<'a> {
+    pub(super) fn of(corpus: &'a Corpus) -> Result<Self> {
+        let vocabulary = &corpus.vocabulary;
+        let (mut lower, mut counts) = (vec![0u32; vocabulary.len()], vec![0; vocabulary.len()]);
         let mut chosen: HashMap<(u32, u32), u32> = HashMap::default();
-        let mut counts = HashMap::default();
-        for passage in &corpus.passages {
-            for &word in &passage.words {
-                lower[word as usize] += 1;
+        corpus.for_each(|passage| {
+            for token in passage.tokens {
+                lower[token.word() as usize] += 1;
             }
-            for capital in &passage.capitals {
-                let word = passage.words[capital.at as usize];
+            for capital in passage.capitals {
+                let word = passage.tokens[capital.at as usize].word();
                 lower[word as usize] -= 1;
-                *counts.entry(capital.written).or_default() += 1;
-                if capital.is_chosen {
-                    *chosen.entry((word, capital.written)).or_default() += 1;
+                counts[capital.written() as usize] += 1;
+                if capital.is_chosen() {
+                    *chosen.entry((word, capital.written())).or_default() += 1;
                 }
             }
-        }
+        })?;
         let mut best: Vec<(u32, u32)> = (0..).zip(lower).collect();
         for ((word, written), count) in chosen {
             let best = &mut best[word as usize];
-            *best = commonest(corpus, [*best, (written, count)]).unwrap_or(*best);
+            *best = commonest(vocabulary, [*best, (written, count)]).unwrap_or(*best);
         }
         let usual = best
             .into_iter()
             .map(|(id, count)| (count > 0).then_some(id));
-        Self {
+        Ok(Self {
+            vocabulary,
             usual: usual.collect(),
             counts,
-        }
+        })
     }
 
-    /// The key of a string. If it is ever written with an acronym for a head, it is no plural, even
+    /// The key of a string that is ever written with an acronym for a head. It is no plural, even
     /// though *aids* may be commoner than *AIDS*.
-    pub(super) fn key(corpus: &Corpus, string: &Candidate, natural: &str) -> String {
-        let key = fold_term(natural);
-        if !string.text.ends_with('s') {
-            return key;
-        }
+    pub(super) fn key_as_acronym(&self, string: &Counted, natural: &str) -> Option<String> {
+        let last = string.words.len() - 1;
+        let acronym = (string.capitals())
+            .filter(|(capital, _)| capital.at as usize == last && capital.is_chosen())
+            .map(|(capital, _)| self.vocabulary.word(capital.written()))
+            .find(|word| word.ends_with('S') && fold_term(word).ends_with('s'))?;
         let (front, _) = natural.rsplit_once(' ').unwrap_or_default();
-        let last_words = string.occurrences(corpus).flat_map(|(passage, index)| {
-            let end = passage.matches[index].range().end;
-            passage.capitals_in(end - 1..end)
-        });
-        let mut chosen = last_words
-            .filter(|capital| capital.is_chosen)
-            .map(|capital| corpus.word(capital.written));
-        let acronym = chosen.find(|word| word.ends_with('S') && fold_term(word).ends_with('s'));
-        acronym.map_or(key, |acronym| fold_term(&format!("{front} {acronym}")))
+        Some(fold_term(&format!("{front} {acronym}")))
     }
 
-    /// A string with the case that each of its words most often has in it.
-    pub(super) fn natural(&self, corpus: &Corpus, string: &Candidate) -> String {
-        let mut capitals = Vec::new();
-        for (passage, index) in string.occurrences(corpus) {
-            let found = passage.matches[index];
-            let within = passage.capitals_in(found.range()).iter();
-            capitals.extend(within.map(|capital| {
-                let tag = passage.tags[capital.at as usize];
-                (capital.at - found.start, capital, tag)
-            }));
-        }
+    /// A string with the case that each of its words most often has in it, unless that is lower
+    /// case throughout.
+    pub(super) fn natural(&self, string: &Counted) -> Option<String> {
+        let (vocabulary, capitals) = (self.vocabulary, Vec::from_iter(string.capitals()));
         if capitals.is_empty() {
-            return string.text.clone();
+            return None;
         }
+        let here = |at: u32| capitals.iter().filter(move |(capital, _)| capital.at == at);
         // The first word of *Training Level* keeps its capital, though it begins the sentence.
         let is_title = |at: u32| {
             let is_titled = |word: &str| {
                 word.chars().skip(1).any(char::is_lowercase)
                     && !word.chars().skip(1).any(char::is_uppercase)
             };
-            let here = capitals
-                .iter()
-                .filter(|(place, capital, _)| *place == at && capital.is_chosen);
-            here.filter(|(_, capital, _)| is_titled(corpus.word(capital.written)))
-                .count() as u32
-                == string.frequency()
+            let chosen = here(at).filter(|(capital, _)| capital.is_chosen());
+            let titled =
+                chosen.filter(|(capital, _)| is_titled(vocabulary.word(capital.written())));
+            titled.count() as u32 == string.frequency()
         };
         let is_name = string.words.len() > 1 && (1..string.words.len() as u32).all(is_title);
         let spell = |(&word, at): (&u32, u32)| {
-            let here = capitals.iter().filter(|capital| capital.0 == at);
-            let lower = string.frequency() - here.clone().count() as u32;
-            let chosen = here
-                .clone()
-                .filter(|(_, capital, _)| capital.is_chosen || is_name);
-            let mut votes = super::nc_value::tally(chosen.map(|(_, c, _)| c.written).collect());
-            votes.push((word, lower));
-            let voted = commonest(corpus, votes).map(|(id, _)| id);
+            let chosen = here(at).filter(|(capital, _)| capital.is_chosen() || is_name);
+            let mut votes = super::nc_value::tally(chosen.map(|(it, _)| it.written()).collect());
+            votes.push((word, string.frequency() - here(at).count() as u32));
+            let voted = commonest(vocabulary, votes).map(|(id, _)| id);
             let guessed = || {
-                let mut seen = here
-                    .clone()
-                    .map(|(_, capital, tag)| (capital.written, *tag));
-                let kept = seen.find(|&(id, tag)| looks_chosen(corpus.word(id), tag));
+                let mut seen = here(at).map(|(capital, token)| (capital.written(), token.tag()));
+                let kept = seen.find(|&(id, tag)| looks_chosen(vocabulary.word(id), tag));
                 kept.map_or(word, |(id, _)| id)
             };
-            corpus.word(voted.or(self.usual[word as usize]).unwrap_or_else(guessed))
+            voted.or(self.usual[word as usize]).unwrap_or_else(guessed)
         };
-        Vec::from_iter(string.words.iter().zip(0..).map(spell)).join(" ")
+        let spelled = Vec::from_iter(string.words.iter().zip(0..).map(spell));
+        (spelled != string.words).then(|| vocabulary.join(&spelled))
     }
 }
 
 /// Of spellings with their counts. In a tie, lower case sorts last, and wins.
-fn commonest(corpus: &Corpus, votes: impl IntoIterator<Item = (u32, u32)>) -> Option<(u32, u32)> {
+fn commonest(
+    vocabulary: &Vocabulary,
+    votes: impl IntoIterator<Item = (u32, u32)>,
+) -> Option<(u32, u32)> {
     let cast = votes.into_iter().filter(|&(_, count)| count > 0);
-    cast.min_by_key(|&(id, count)| Reverse((count, corpus.word(id))))
+    cast.min_by_key(|&(id, count)| Reverse((count, vocabulary.word(id))))
 }
 
 /// For a word that only ever stands where any word would have a capital.

@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use compact_str::CompactString;
 use foldhash::HashMap;
 
 #[derive(Default)]
@@ -10,7 +11,7 @@ pub(crate) struct Curation {
     pub verdicts: Vec<Standing>,
     /// Oldest first.
     pub rules: Vec<Rule>,
-    /// Every string that has given a term its id.
+    /// Every string that has given a term its id, in the order of the ids.
     pub known: Vec<Known>,
 }
 
@@ -43,9 +44,12 @@ pub(crate) enum Action {
 }
 
 pub(crate) struct Known {
-    pub string: String,
+    pub id: i64,
+    pub string: CompactString,
     /// What the term was last shown as by a preset that merges, unless it went into another.
-    pub label: Option<String>,
+    pub label: Option<CompactString>,
+    /// The id of the first version that had it.
+    pub first_version: i64,
 }
 
 /// What the verdicts on a term come to.

@@ -3,44 +3,72 @@
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use compact_str::CompactString;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::casing::for_each_capital;
-use super::corpus::{Capital, Corpus, Indexed, Match, PassageKey};
+use super::corpus::{Capital, Corpus, Indexed, Match, PassageKey, Shelved, Token, Vocabulary};
+use super::interner::Interner;
 use super::{Settings, Symbol};
-use crate::text::{Corrupt, Passage, parts};
+use crate::spill::{Budget, Shelf};
+use crate::text::{Passage, Sentence, parts};
 
-type Ids = HashMap<Box<str>, u32>;
+/// A thread forgets its words when it has this many. The common ones soon come back.
+const MOST_CACHED: usize = 100_000;
 
 /// Builds a [`Corpus`] from batches of passages, in any order, on all cores.
 pub(crate) struct Indexer {
     settings: Settings,
-    ids: Mutex<Ids>,
-    /// One copy of the ids seen so far for each thread, so that only a new word takes a shared lock.
-    caches: Vec<Mutex<Ids>>,
+    ids: Mutex<Interner<String>>,
+    /// One for each thread.
+    drafts: Vec<Mutex<Draft>>,
     /// The listed prepositions are interned first and the stop words next.
     stop_words: Range<u32>,
-    passages: Vec<Indexed>,
+    passages: Vec<Shelved>,
+    shelf: Shelf,
+}
+
+/// What a thread keeps from one passage to the next.
+#[derive(Default)]
+struct Draft {
+    /// With these, only a rare word takes a shared lock.
+    known: HashMap<CompactString, Entry>,
+    tokens: Vec<Token>,
+    sentence_ends: Vec<u32>,
+    capitals: Vec<Capital>,
+    matches: Vec<Match>,
+    /// These two are for one sentence.
+    symbols: Vec<Symbol>,
+    entries: Vec<Entry>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    id: u32,
+    /// *T-cell* counts towards *T cell*, though a term may need two words.
+    size: u32,
 }
 
 impl Indexer {
-    pub(crate) fn new(settings: Settings) -> Self {
-        let stop_words = settings.stop_list.difference(&settings.prepositions);
-        let listed = settings.prepositions.iter().chain(stop_words);
-        let ids: Ids = listed.map(|word| word.as_str().into()).zip(0..).collect();
+    pub(crate) fn new(settings: Settings, budget: &Budget) -> Self {
+        let mut ids = Interner::<String>::default();
+        for word in settings.prepositions.iter().chain(&settings.stop_list) {
+            ids.intern(word);
+        }
         let threads = 0..rayon::current_num_threads();
         Self {
-            stop_words: settings.prepositions.len() as u32..ids.len() as u32,
+            stop_words: settings.prepositions.len() as u32..ids.list.len() as u32,
             settings,
             ids: Mutex::new(ids),
-            caches: threads.map(|_| Mutex::default()).collect(),
+            drafts: threads.map(|_| Mutex::default()).collect(),
             passages: Vec::new(),
+            shelf: budget.shelf(),
         }
     }
 
-    pub(crate) fn add(&mut self, batch: &[(PassageKey, Passage)]) -> Result<(), Corrupt> {
-        let indexed: Result<Vec<_>, _> = (batch.par_iter())
+    pub(crate) fn add(&mut self, batch: &[(PassageKey, Passage)]) -> anyhow::Result<()> {
+        let indexed: anyhow::Result<Vec<_>> = (batch.par_iter())
             .map(|(key, passage)| self.index(*key, passage))
             .collect();
         self.passages.extend(indexed?);
@@ -48,111 +76,101 @@ impl Indexer {
     }
 
     pub(crate) fn finish(mut self) -> Corpus {
-        let ids = std::mem::take(&mut *lock(&self.ids));
-        let mut vocabulary = vec![Box::default(); ids.len()];
-        for (word, id) in ids {
-            vocabulary[id as usize] = word;
-        }
         self.passages.sort_unstable_by_key(|passage| passage.key);
+        let words = std::mem::take(&mut lock(&self.ids).list);
         Corpus {
-            vocabulary,
-            first_after_prepositions: self.stop_words.start,
+            vocabulary: Vocabulary {
+                words,
+                first_after_prepositions: self.stop_words.start,
+            },
             passages: self.passages,
+            shelf: self.shelf,
         }
     }
 
-    fn index(&self, key: PassageKey, passage: &Passage) -> Result<Indexed, Corrupt> {
+    fn index(&self, key: PassageKey, passage: &Passage) -> anyhow::Result<Shelved> {
         let thread = rayon::current_thread_index().unwrap_or(0);
-        let mut cache = lock(&self.caches[thread % self.caches.len()]);
+        let draft = &mut *lock(&self.drafts[thread % self.drafts.len()]);
+        draft.tokens.clear();
+        draft.sentence_ends.clear();
+        draft.capitals.clear();
+        draft.matches.clear();
         let mut chars = CharCounter::new(&passage.text);
-        let mut indexed = Indexed {
-            key,
-            words: Vec::new(),
-            tags: Vec::new(),
-            sentence_ends: Vec::new(),
-            capitals: Vec::new(),
-            matches: Vec::new(),
-        };
-        let merges = self.settings.merges();
-        let (mut symbols, mut spans, mut sizes) = (Vec::new(), Vec::new(), Vec::new());
         passage.for_each_sentence_of_words(|sentence| {
-            let first = indexed.words.len();
-            symbols.clear();
-            spans.clear();
-            sizes.clear();
-            for (at, word) in sentence.words().iter().enumerate() {
-                let (form, tag) = (sentence.form(word), self.settings.tag(sentence, at));
-                let id = self.intern(&mut cache, form);
-                indexed.words.push(id);
-                indexed.tags.push(tag);
-                symbols.push(Symbol::of(tag, id < self.stop_words.start));
-                spans.push((chars.before(word.span.start), chars.before(word.span.end)));
-                // *T-cell* counts towards *T cell*, though a term may need two words.
-                let is_joined = merges && form.contains(|c: char| c == '-' || !c.is_ascii());
-                sizes.push(if is_joined { parts(form) } else { 1 });
-            }
-            indexed.sentence_ends.push(indexed.words.len() as u32);
-            if merges {
+            let first = draft.tokens.len();
+            self.add_words(draft, sentence);
+            self.add_matches(draft, sentence, first, &mut chars);
+            if self.settings.merges() {
                 for_each_capital(sentence, &passage.text, |at, written, is_chosen| {
-                    indexed.capitals.push(Capital {
-                        at: (first + at) as u32,
-                        written: self.intern(&mut cache, written),
-                        is_chosen,
-                    });
+                    let written = self.intern(&mut draft.known, written).id;
+                    (draft.capitals).push(Capital::new(first + at, written, is_chosen));
                 });
             }
-            let clamp = |count: usize| u8::try_from(count).unwrap_or(u8::MAX);
-            self.for_each_match(&indexed.words[first..], &symbols, |run| {
-                if sizes[run.clone()].iter().sum::<usize>() >= self.settings.min_words {
-                    indexed.matches.push(Match {
-                        start: (first + run.start) as u32,
-                        length: clamp(run.len()),
-                        before: clamp(run.start),
-                        after: clamp(spans.len() - run.end),
-                        first_char: spans[run.start].0,
-                        end_char: spans[run.end - 1].1,
-                        candidate: 0,
-                    });
-                }
-            });
         })?;
-        indexed.words.shrink_to_fit();
-        indexed.tags.shrink_to_fit();
-        indexed.capitals.shrink_to_fit();
-        indexed.matches.shrink_to_fit();
-        Ok(indexed)
+        let indexed = Indexed {
+            tokens: &draft.tokens,
+            sentence_ends: &draft.sentence_ends,
+            capitals: &draft.capitals,
+            matches: &draft.matches,
+        };
+        Ok(indexed.shelve(key, &self.shelf)?)
     }
 
-    fn for_each_match(
+    fn add_words(&self, draft: &mut Draft, sentence: &Sentence) {
+        draft.symbols.clear();
+        draft.entries.clear();
+        for (at, word) in sentence.words().iter().enumerate() {
+            let entry = self.intern(&mut draft.known, sentence.form(word));
+            let tag = self.settings.tag(sentence, at);
+            draft.tokens.push(Token::new(entry.id, tag));
+            (draft.symbols).push(Symbol::of(tag, entry.id < self.stop_words.start));
+            draft.entries.push(entry);
+        }
+        draft.sentence_ends.push(draft.tokens.len() as u32);
+    }
+
+    fn add_matches(
         &self,
-        words: &[u32],
-        symbols: &[Symbol],
-        mut each: impl FnMut(Range<usize>),
+        draft: &mut Draft,
+        sentence: &Sentence,
+        first: usize,
+        chars: &mut CharCounter,
     ) {
-        let settings = &self.settings;
+        let (settings, words) = (&self.settings, sentence.words());
         for start in 0..words.len() {
             let end = words.len().min(start + settings.max_words);
-            for length in settings.filter.matches(&symbols[start..end]) {
-                let run = start..start + length;
-                if !words[run.clone()]
-                    .iter()
-                    .any(|id| self.stop_words.contains(id))
+            for length in settings.filter.matches(&draft.symbols[start..end]) {
+                let run = &draft.entries[start..start + length];
+                if run.iter().map(|word| word.size as usize).sum::<usize>() < settings.min_words
+                    || run.iter().any(|word| self.stop_words.contains(&word.id))
                 {
-                    each(run);
+                    continue;
                 }
+                let first_char = chars.before(words[start].span.start);
+                let written = chars.before(words[start + length - 1].span.end) - first_char;
+                draft.matches.push(Match {
+                    start: (first + start) as u32,
+                    first_char,
+                    chars: written.try_into().unwrap_or(u16::MAX),
+                    length: length as u16,
+                });
             }
         }
     }
 
-    fn intern(&self, cache: &mut Ids, form: &str) -> u32 {
-        if let Some(&id) = cache.get(form) {
-            return id;
+    fn intern(&self, known: &mut HashMap<CompactString, Entry>, form: &str) -> Entry {
+        if let Some(&entry) = known.get(form) {
+            return entry;
         }
-        let mut ids = lock(&self.ids);
-        let next = ids.len() as u32;
-        let id = *ids.entry(form.into()).or_insert(next);
-        cache.insert(form.into(), id);
-        id
+        let is_joined =
+            self.settings.merges() && form.contains(|c: char| c == '-' || !c.is_ascii());
+        let size = if is_joined { parts(form) as u32 } else { 1 };
+        let id = lock(&self.ids).intern(form) as u32;
+        if known.len() == MOST_CACHED {
+            known.clear();
+        }
+        known.insert(form.into(), Entry { id, size });
+        Entry { id, size }
     }
 }
 
@@ -181,7 +199,7 @@ impl<'a> CharCounter<'a> {
         let Some(text) = self.text else {
             return offset as u32;
         };
-        // The words of a contraction share one span, so an offset can go back.
+        // Matches overlap, so an offset can go back.
         if offset < self.bytes {
             self.chars -= text[offset..self.bytes].chars().count();
         } else {

@@ -3,14 +3,26 @@
 use super::order::first_share;
 use super::{Candidate, Settings};
 
-/// Marks the first `share` of a list, without its rejected terms and with all accepted ones.
-pub(super) fn choose(terms: &[&Candidate], ranks: &[u32], share: f64) -> Vec<bool> {
-    let last = first_share(terms.len(), share);
-    let chosen = |(term, &rank): (&&Candidate, &u32)| {
-        let accepted = term.decision.and_then(|decision| decision.accepted);
+/// The first `share` of a list, without its rejected terms and with all accepted ones. `kept` has
+/// the terms' positions among the candidates.
+pub(super) fn choose(
+    candidates: &[Candidate],
+    kept: &[usize],
+    ranks: &[u32],
+    share: f64,
+) -> Vec<usize> {
+    let last = first_share(kept.len(), share);
+    let is_chosen = |&(&a, &rank): &(&usize, &u32)| {
+        let accepted = candidates[a]
+            .decision
+            .and_then(|decision| decision.accepted);
         accepted.unwrap_or(rank <= last)
     };
-    terms.iter().zip(ranks).map(chosen).collect()
+    kept.iter()
+        .zip(ranks)
+        .filter(is_chosen)
+        .map(|(&a, _)| a)
+        .collect()
 }
 
 /// Of the judged terms of a ranking of `terms` terms, each with whether it is accepted and its C

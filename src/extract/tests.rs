@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fastrand::Rng;
 
 use super::*;
+use crate::spill::Budget;
 use crate::text::testing::passages;
 use crate::thesaurus::{Hierarchy, Label};
 
@@ -293,6 +294,13 @@ fn random_settings(random: &mut Rng) -> Settings {
     }
 }
 
+/// From one that holds nothing, and has a part for each candidate, to one that holds everything.
+pub(super) fn random_budget(random: &mut Rng) -> Budget {
+    Budget::new(Memory(
+        random.choice([0, 20_000, 9_000_000, 1 << 30]).unwrap(),
+    ))
+}
+
 fn extract(
     documents: &[Vec<Vec<Word>>],
     s: &Settings,
@@ -329,27 +337,33 @@ fn extract(
         verdicts: judged.0.iter().map(standing).collect(),
         ..Curation::default()
     };
+    let budget = random_budget(random);
     let threads = rayon::ThreadPoolBuilder::new().num_threads(random.usize(1..5));
     let ranking = threads.build().unwrap().install(|| {
-        let mut indexer = Indexer::new(s.clone());
+        let mut indexer = Indexer::new(s.clone(), &budget);
         stored
             .chunks(3)
             .for_each(|batch| indexer.add(batch).unwrap());
         rank(
-            Candidates::count(indexer.finish(), s, &curation),
+            Candidates::count(indexer.finish(), s, &curation).unwrap(),
             s,
             thesauri.iter().map(as_thesaurus).collect(),
         )
+        .unwrap()
     });
-    for candidate in &ranking.candidates {
-        for place in ranking.places(candidate) {
+    for Detail {
+        candidate, places, ..
+    } in ranking.details().map(Result::unwrap)
+    {
+        assert_eq!(places.len(), candidate.frequency as usize);
+        for place in places {
             let (_, passage) = stored
                 .iter()
                 .find(|(key, _)| *key == place.passage)
                 .unwrap();
-            let chars = passage.text.chars().take(place.end_char as usize);
+            let chars = passage.text.chars().skip(place.first_char as usize);
             assert_eq!(
-                String::from_iter(chars.skip(place.first_char as usize)),
+                String::from_iter(chars.take(place.chars as usize)),
                 candidate.text
             );
         }
@@ -358,7 +372,7 @@ fn extract(
 }
 
 #[test]
-fn the_extractor_agrees_with_a_naive_one_on_any_number_of_threads() {
+fn the_extractor_agrees_with_a_naive_one_on_any_number_of_threads_and_under_any_budget() {
     let (mut nested, mut with_semantic_weight) = (0, 0);
     for seed in 0..300 {
         let random = &mut Rng::with_seed(seed);
@@ -374,19 +388,17 @@ fn the_extractor_agrees_with_a_naive_one_on_any_number_of_threads() {
         let ranking = extract(&documents, &settings, &judged, &thesauri, random);
 
         let close = |a: f64, b: f64| (a - b).abs() < 1e-9;
-        let texts = ranking.candidates.iter().map(|a| &a.text);
+        let texts = ranking.candidates.iter().map(|a| a.text.as_str());
         assert!(texts.eq(expected.keys()), "seed {seed}");
         for (a, b) in ranking.candidates.iter().zip(expected.values()) {
-            let documents = BTreeSet::from_iter(b.occurrences.iter().map(|at| at.0));
             assert_eq!(
                 (
-                    a.frequency() as usize,
-                    a.document_frequency as usize,
+                    a.frequency as usize,
                     a.nested_frequency,
                     a.containers.len(),
                     a.kept
                 ),
-                (b.occurrences.len(), documents.len(), b.t, b.c, b.kept),
+                (b.occurrences.len(), b.t, b.c, b.kept),
                 "seed {seed}: {}",
                 a.text
             );
@@ -401,19 +413,18 @@ fn the_extractor_agrees_with_a_naive_one_on_any_number_of_threads() {
         ];
         assert_eq!(ranking.terms.len(), orders[0].len(), "seed {seed}");
         for term in &ranking.terms {
-            let text = &ranking.candidates[term.candidate].text;
+            let text = &*ranking.candidates[term.candidate].text;
             let (b, ranks) = (&expected[text], term.ranks);
-            assert!(
-                close(term.context.nc_value, b.nc_value),
-                "seed {seed}: {text}"
-            );
-            assert!(
-                close(term.information.snc_value, b.snc_value),
-                "seed {seed}: {text}"
-            );
+            let documents = BTreeSet::from_iter(b.occurrences.iter().map(|at| at.0));
             assert_eq!(
-                term.information.terminological(),
-                b.terminological,
+                term.document_frequency as usize,
+                documents.len(),
+                "seed {seed}"
+            );
+            assert!(close(term.nc_value, b.nc_value), "seed {seed}: {text}");
+            assert!(close(term.snc_value(), b.snc_value), "seed {seed}: {text}");
+            assert_eq!(
+                term.information.terminological, b.terminological,
                 "seed {seed}: {text}"
             );
             for (order, rank) in orders

@@ -118,7 +118,7 @@ pub(crate) async fn unknown(
     const SUGGESTIONS: usize = 10;
     let known = store.known_terms(corpus).await?.into_iter();
     let mut terms: Vec<String> = known
-        .map(|term| term.label.unwrap_or(term.string))
+        .map(|term| term.label.unwrap_or(term.string).into())
         .collect();
     let judged = store.standing_verdicts(corpus).await?.0;
     terms.extend(judged.into_iter().map(|given| given.written));

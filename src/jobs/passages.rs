@@ -6,7 +6,7 @@ use futures_util::{StreamExt, TryStreamExt};
 use super::Progress;
 use crate::extract::PassageKey;
 use crate::store::{Corpus, Store};
-use crate::text::{Corrupt, Passage};
+use crate::text::Passage;
 
 const BATCH_PASSAGES: usize = 256;
 
@@ -19,14 +19,14 @@ pub(super) async fn fold<S: Send + 'static>(
     documents: &[i64],
     progress: &dyn Progress,
     mut state: S,
-    work: fn(&mut S, &Batch) -> Result<(), Corrupt>,
+    work: fn(&mut S, &Batch) -> Result<()>,
 ) -> Result<S> {
     let (sender, mut receiver) = tokio::sync::mpsc::channel::<Vec<_>>(2);
     let worker = tokio::task::spawn_blocking(move || {
         while let Some(batch) = receiver.blocking_recv() {
             work(&mut state, &batch)?;
         }
-        Ok::<_, Corrupt>(state)
+        anyhow::Ok(state)
     });
     progress.stage("Reading the documents", Some(documents.len() as u64));
     let mut batches = store.passages(corpus, documents).try_chunks(BATCH_PASSAGES);
@@ -38,5 +38,5 @@ pub(super) async fn fold<S: Send + 'static>(
         }
     }
     drop(sender);
-    Ok(worker.await??)
+    worker.await?
 }

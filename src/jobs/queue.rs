@@ -48,6 +48,6 @@ fn example(term: &Queued) -> Example<'_> {
     Example {
         term: &term.term,
         prior: term.prior.unwrap_or_else(by_rank),
-        evidence: term.evidence.as_deref().unwrap_or_default(),
+        evidence: term.evidence().into(),
     }
 }

@@ -3,11 +3,13 @@
 use anyhow::Result;
 use foldhash::HashMap;
 
+use super::refresh::Plan;
 use super::{Progress, passages, thesauri};
 use crate::extract::{
-    self, Candidates, Choices, Curation, Indexer, Ranking, Rule, Settings, Standing, decide,
+    self, Candidates, Curation, Indexer, Ranking, Rule, Settings, Standing, decide,
     steering_verdicts,
 };
+use crate::spill::{Budget, Memory};
 use crate::store::{Corpus, Counted, NewVersion, Store, ThesaurusUse, Version, term_id};
 
 /// A ranking, with what it took from the database besides the documents.
@@ -68,14 +70,16 @@ pub(super) async fn rank(
     corpus: &Corpus,
     documents: &Counted,
     settings: &Settings,
+    memory: Memory,
     progress: &dyn Progress,
 ) -> Result<Ranked> {
+    progress.stage("Reading the verdicts and earlier terms", None);
     let curation = Curation {
         verdicts: store.standing_verdicts(corpus).await?.0,
         rules: store.variant_rules(corpus).await?,
         known: store.known_terms(corpus).await?,
     };
-    let indexer = Indexer::new(settings.clone());
+    let indexer = Indexer::new(settings.clone(), &Budget::new(memory));
     let indexer = passages::fold(
         store,
         corpus,
@@ -85,11 +89,21 @@ pub(super) async fn rank(
         Indexer::add,
     );
     let indexed = indexer.await?.finish();
-    progress.stage("Ranking", None);
-    let candidates = Candidates::count(indexed, settings, &curation);
+    progress.stage("Counting", None);
+    let candidates = Candidates::count(indexed, settings, &curation)?;
+    if let needed = candidates.least_memory(settings)
+        && needed > memory
+    {
+        progress.warn(&format!(
+            "{}: its words and candidates need about {needed}, which is more than {memory}; \
+             raise --memory or --min-frequency",
+            corpus.name
+        ));
+    }
+    progress.stage("Scoring", None);
     let (mut used, thesauri) =
         thesauri::fetch(store, corpus, &candidates.texts(), settings).await?;
-    let ranking = extract::rank(candidates, settings, thesauri);
+    let ranking = extract::rank(candidates, settings, thesauri)?;
     thesauri::count_coverage(&mut used, &ranking);
     Ok(Ranked {
         ranking,
@@ -103,7 +117,7 @@ pub(super) async fn publish(
     corpus: &Corpus,
     documents: &Counted,
     settings: &Settings,
-    choices: &Choices,
+    plan: &Plan,
     run_id: i64,
     progress: &dyn Progress,
 ) -> Result<Summary> {
@@ -111,14 +125,14 @@ pub(super) async fn publish(
         ranking,
         curation,
         thesauri,
-    } = rank(store, corpus, documents, settings, progress).await?;
+    } = rank(store, corpus, documents, settings, plan.memory, progress).await?;
     progress.stage("Writing the version", None);
     let new = NewVersion {
         run_id,
         ranking: &ranking,
         settings,
         known: &curation.known,
-        choices,
+        choices: &plan.choices,
         thesauri: &thesauri,
         documents,
         documents_digest: &documents_digest(documents),
@@ -161,10 +175,10 @@ fn digest_for(ranking: &Ranking, curation: &Curation, settings: &Settings) -> [u
                 .variants
                 .iter()
                 .filter(|variant| variant.kind.is_merged());
-            anchors.extend(merged.map(|variant| (variant.string.as_str(), term.string())));
+            anchors.extend(merged.map(|variant| (variant.id, term.id)));
         }
-        let id = |given: &Standing| term_id(anchors.get(&*given.string).unwrap_or(&&*given.string));
-        let ids: Vec<i64> = curation.verdicts.iter().map(id).collect();
+        let ids = curation.verdicts.iter().map(|given| term_id(&given.string));
+        let ids = Vec::from_iter(ids.map(|id| anchors.get(&id).copied().unwrap_or(id)));
         return curation_digest(&curation.verdicts, &ids, &curation.rules);
     }
     let judged = ranking.terms.iter().filter_map(|term| {

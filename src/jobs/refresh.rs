@@ -8,6 +8,7 @@ use super::ranking::{self, Ranked, Summary};
 use super::scan::machine;
 use super::{Progress, Usage, count, retention, tagging};
 use crate::extract::{Choices, Settings};
+use crate::spill::Memory;
 use crate::store::{Corpus, RunCounts, RunOutcome, Store};
 
 #[derive(Default)]
@@ -16,6 +17,7 @@ pub(crate) struct Plan {
     pub choices: Choices,
     pub force: bool,
     pub retag: bool,
+    pub memory: Memory,
     /// What an ingest has just read, and the refresh need not.
     pub just_read: Report,
 }
@@ -104,19 +106,13 @@ async fn attempt(
                     count(mistagged, "document")
                 ));
             }
-            let published = ranking::publish(
-                store,
-                corpus,
-                &documents,
-                &settings,
-                &plan.choices,
-                run_id,
-                progress,
-            );
+            let published =
+                ranking::publish(store, corpus, &documents, &settings, plan, run_id, progress);
             Outcome::Published(published.await?)
         }
     };
     // The version stands whatever happens now, and the next refresh tidies up again.
+    progress.stage("Tidying up", None);
     let tidied = async {
         store.sweep_documents(corpus, &documents.ids).await?;
         retention::apply(store, corpus).await
@@ -157,18 +153,18 @@ async fn log(
     Ok((store.finish_run(run_id, result, version, &counts, problem.as_deref())).await?)
 }
 
-/// Ranks the stored documents with `choices`, and keeps nothing.
+/// Ranks the stored documents as planned, and keeps nothing.
 pub(crate) async fn dry_run(
     store: &mut Store,
     corpus: &Corpus,
-    choices: &Choices,
+    plan: &Plan,
     progress: &dyn Progress,
 ) -> Result<Ranked> {
     let work = async |store: &mut Store| {
-        let settings = settings(store, corpus, choices).await?;
+        let settings = settings(store, corpus, &plan.choices).await?;
         let documents = store.counted_documents(corpus).await?;
         let settings = settings.for_tokens(documents.tokens);
-        ranking::rank(store, corpus, &documents, &settings, progress).await
+        ranking::rank(store, corpus, &documents, &settings, plan.memory, progress).await
     };
     exclusively(store, corpus, work).await
 }

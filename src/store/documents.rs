@@ -2,14 +2,14 @@
 
 use chrono::NaiveDate;
 use foldhash::{HashMap, HashSet};
-use futures_util::{Stream, TryStreamExt};
+use futures_util::{Stream, StreamExt};
 use postgres_types::Type;
 use sqlx::PgConnection;
 
 use super::copy::Table;
 use super::{Corpus, Error, Result, Store, id_from};
 use crate::extract::PassageKey;
-use crate::text::Passage;
+use crate::text::{Corrupt, Passage};
 
 pub(crate) struct NewDocument {
     pub digest: [u8; 32],
@@ -87,12 +87,12 @@ impl Store {
             documents
         )
         .fetch(&mut self.connection)
-        .map_ok(|row| {
-            let (document, number, text, tokens) =
-                (row.document_id, row.number, row.text, row.tokens);
-            (PassageKey { document, number }, Passage { text, tokens })
+        .map(|row| {
+            let row = row?;
+            let (document, number, text) = (row.document_id, row.number, row.text);
+            let tokens = zstd::decode_all(&row.tokens[..]).map_err(|_| Corrupt)?;
+            Ok((PassageKey { document, number }, Passage { text, tokens }))
         })
-        .err_into()
     }
 
     /// Deletes the documents that no file holds and that are not among those `quoted` by the
@@ -177,8 +177,11 @@ pub(super) async fn add_documents(
     copy.await?;
     let passages =
         (added.iter()).flat_map(|new| (0i32..).zip(&new.passages).map(|p| (new.id(), p)));
+    // SQL never reads the tokens, and the server's own compression gains nothing on them.
+    let mut zstd = zstd::bulk::Compressor::new(1)?;
     let copy = PASSAGE.copy(connection, passages, |(id, (number, passage)), row| {
-        row.write([&corpus.id, &id, &number, &passage.text, &passage.tokens])
+        let tokens = zstd.compress(&passage.tokens)?;
+        row.write([&corpus.id, &id, &number, &passage.text, &tokens])
     });
     copy.await
 }

@@ -33,18 +33,20 @@ impl Store {
         });
         let mut scores: foldhash::HashMap<i64, Scores> = scores.try_collect().await?;
         let candidates = sqlx::query!(
-            r#"SELECT term_id, term, frequency, container_contributions, context_words
+            r#"SELECT term_id, term, frequency,
+                   ARRAY(SELECT count FROM termbase_data.items(containers)) AS "contributions!",
+                   ARRAY(SELECT item FROM termbase_data.items(context_words)) AS "context_words!"
                FROM termbase_data.candidate WHERE version_id = $1 ORDER BY term COLLATE "C""#,
             version.id
         );
         let candidates = candidates.fetch(&mut self.connection).map_ok(|row| {
-            let contributions = row.container_contributions.unwrap_or_default();
+            let contributions = row.contributions;
             Candidate {
                 term: row.term,
                 frequency: row.frequency as u32,
                 nested_frequency: contributions.iter().sum::<i32>() as u32,
                 containers: contributions.len() as u32,
-                context_words: row.context_words.unwrap_or_default(),
+                context_words: row.context_words,
                 scores: scores.remove(&row.term_id),
             }
         });

@@ -111,36 +111,32 @@ impl Store {
         );
         let containers = sqlx::query_as!(
             Container,
-            r#"SELECT container AS "container!", contribution AS "contribution!"
-               FROM termbase_data.candidate,
-                   unnest(container_terms, container_contributions) AS n (container, contribution)
+            r#"SELECT item AS "container!", count AS "contribution!"
+               FROM termbase_data.candidate, termbase_data.items(containers)
                WHERE version_id = $1 AND term_id = $2
-               ORDER BY contribution DESC, container COLLATE "C""#,
+               ORDER BY count DESC, item COLLATE "C""#,
             version.id,
             id
         );
         let context_words = sqlx::query_as!(
             ContextWord,
-            r#"SELECT c.word AS "word!", c.frequency AS "frequency!",
+            r#"SELECT c.item AS "word!", c.count AS "frequency!",
                    coalesce(w.weight, 0) AS "weight!"
                FROM termbase_data.candidate a
-               CROSS JOIN unnest(context_words, context_frequencies) AS c (word, frequency)
+               CROSS JOIN termbase_data.items(context_words) c
                LEFT JOIN termbase_data.context_word w
-                   ON w.version_id = $1 AND w.term_id = termbase.term_id(c.word)
+                   ON w.version_id = $1 AND w.term_id = c.id
                WHERE a.version_id = $1 AND a.term_id = $2
-               ORDER BY c.frequency * w.weight DESC NULLS LAST, c.frequency DESC, c.word COLLATE "C""#,
+               ORDER BY c.count * w.weight DESC NULLS LAST, c.count DESC, c.item COLLATE "C""#,
             version.id,
             id
         );
         let context_terms = sqlx::query_as!(
             ContextTerm,
-            r#"SELECT d.term AS "context_term!", d.frequency AS "frequency!",
-                   coalesce(d.similarity, 0) AS "similarity!"
-               FROM termbase_data.candidate,
-                   unnest(neighbour_terms, neighbour_frequencies, neighbour_similarities)
-                       AS d (term, frequency, similarity)
+            r#"SELECT item AS "context_term!", count AS "frequency!", similarity AS "similarity!"
+               FROM termbase_data.candidate, termbase_data.items(context_terms)
                WHERE version_id = $1 AND term_id = $2
-               ORDER BY d.similarity DESC, d.frequency DESC, d.term COLLATE "C""#,
+               ORDER BY similarity DESC, count DESC, item COLLATE "C""#,
             version.id,
             id
         );

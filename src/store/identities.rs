@@ -1,14 +1,13 @@
 //! The strings that give terms their ids, and the term that a string belongs to.
 
-use foldhash::HashMap;
 use futures_util::TryStreamExt;
 use postgres_types::Type;
 use sqlx::PgConnection;
 
 use super::copy::Table;
-use super::version_rows::{Entry, collision};
-use super::{Corpus, Result, Store, Version, term_id};
-use crate::extract::Known;
+use super::version_rows::collision;
+use super::{Corpus, Result, Store, Version};
+use crate::extract::{Candidate, Known, Term};
 
 const TERM: Table<5> = Table {
     name: "term",
@@ -33,38 +32,40 @@ pub(crate) struct Found {
 }
 
 /// What a version changes in the table `term`.
-#[derive(Default)]
 pub(super) struct Changes<'a> {
-    new: Vec<(i64, &'a str, Option<&'a str>)>,
+    /// For each term, the version that first had it, unless it is new.
+    pub first_versions: Vec<Option<i64>>,
     relabelled: Vec<(i64, Option<&'a str>)>,
 }
 
 impl<'a> Changes<'a> {
-    pub(super) fn of(known: &[Known], entries: &[Entry<'a>], merges: bool) -> Result<Self> {
-        let known: HashMap<i64, &Known> = known.iter().map(|k| (term_id(&k.string), k)).collect();
-        let mut changes = Self::default();
-        for &(id, candidate, _) in entries.iter().filter(|entry| entry.1.kept) {
-            let (string, label) = (
-                candidate.string(),
-                merges.then_some(candidate.text.as_str()),
-            );
-            match known.get(&id) {
-                None => changes.new.push((id, string, label)),
-                Some(old) if old.string != string => return Err(collision(&old.string, string)),
-                Some(old) if merges && old.label.as_deref() != label => {
-                    changes.relabelled.push((id, label))
+    pub(super) fn of(
+        known: &[Known],
+        terms: &[(&'a Candidate, &Term)],
+        merges: bool,
+    ) -> Result<Self> {
+        let old = |id| Some(&known[known.binary_search_by_key(&id, |old| old.id).ok()?]);
+        let (mut first_versions, mut relabelled) = (Vec::new(), Vec::new());
+        for &(term, _) in terms {
+            first_versions.push(old(term.id).map(|old| old.first_version));
+            match old(term.id) {
+                Some(old) if old.string != term.string() => {
+                    return Err(collision(&old.string, term.string()));
                 }
-                Some(_) => {}
+                Some(old) if merges && old.label.as_ref() != Some(&term.text) => {
+                    relabelled.push((term.id, Some(stored_label(term))))
+                }
+                _ => {}
             }
             let merged =
-                (candidate.variants.iter()).filter(|v| v.kind.is_merged() && v.string != string);
-            for id in merged.map(|variant| term_id(&variant.string)) {
-                if known.get(&id).is_some_and(|old| old.label.is_some()) {
-                    changes.relabelled.push((id, None));
-                }
-            }
+                (term.variants.iter()).filter(|it| it.kind.is_merged() && it.id != term.id);
+            let had_rows = merged.filter(|it| old(it.id).is_some_and(|old| old.label.is_some()));
+            relabelled.extend(had_rows.map(|variant| (variant.id, None)));
         }
-        Ok(changes)
+        Ok(Self {
+            first_versions,
+            relabelled,
+        })
     }
 
     pub(super) async fn relabel(
@@ -87,14 +88,24 @@ impl<'a> Changes<'a> {
     }
 }
 
+fn stored_label(term: &Candidate) -> &str {
+    if term.text == term.string() {
+        ""
+    } else {
+        &term.text
+    }
+}
+
 pub(super) async fn write_new_terms(
     connection: &mut PgConnection,
     corpus: &Corpus,
     version_id: i64,
-    changes: &Changes<'_>,
+    terms: impl Iterator<Item = &Candidate>,
+    merges: bool,
 ) -> Result<()> {
-    let copy = TERM.copy(connection, &changes.new, |(id, string, label), row| {
-        row.write([&corpus.id, id, &version_id, string, label])
+    let copy = TERM.copy(connection, terms, |term, row| {
+        let label = merges.then(|| stored_label(term));
+        row.write([&corpus.id, &term.id, &version_id, &term.string(), &label])
     });
     copy.await
 }
@@ -102,12 +113,20 @@ pub(super) async fn write_new_terms(
 impl Store {
     /// In the order of their ids.
     pub(crate) async fn known_terms(&mut self, corpus: &Corpus) -> Result<Vec<Known>> {
-        let known = sqlx::query_as!(
-            Known,
-            "SELECT term AS string, label FROM termbase_data.term WHERE corpus_id = $1 ORDER BY term_id",
+        let rows = sqlx::query!(
+            "SELECT term_id, term, label, first_version_id FROM termbase_data.term WHERE corpus_id = $1",
             corpus.id
         );
-        Ok(known.fetch_all(&mut self.connection).await?)
+        let known = rows.fetch(&mut self.connection).map_ok(|row| Known {
+            id: row.term_id,
+            string: row.term.as_str().into(),
+            label: (row.label.as_deref())
+                .map(|label| if label.is_empty() { &row.term } else { label }.into()),
+            first_version: row.first_version_id,
+        });
+        let mut known: Vec<Known> = known.try_collect().await?;
+        known.sort_unstable_by_key(|term| term.id);
+        Ok(known)
     }
 
     /// The term of each normalised string in a version, or else in the latest, and whether only an

@@ -28,6 +28,7 @@ mod relocation;
 mod removals;
 mod reviewers;
 mod runs;
+mod search_words;
 mod sources;
 mod stop_list;
 mod submissions;
@@ -41,9 +42,9 @@ mod verdicts;
 mod version_rows;
 mod versions;
 
-use sha2::{Digest, Sha256};
 use sqlx::PgConnection;
 
+pub(crate) use crate::text::{id_from, term_id};
 pub(crate) use backup::is_backup;
 pub(crate) use connect::Server;
 pub(crate) use corpora::Corpus;
@@ -122,6 +123,10 @@ pub(crate) enum Error {
     BadBackup(String),
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Spill(#[from] crate::spill::Error),
+    #[error(transparent)]
+    Corrupt(#[from] crate::text::Corrupt),
     #[error("cannot encode a row for the database: {0}")]
     Encode(String),
     #[error("the database failed: {}", describe(.0))]
@@ -161,14 +166,3 @@ fn code(error: &sqlx::Error) -> Option<String> {
 }
 
 const INSUFFICIENT_PRIVILEGE: &str = "42501";
-
-/// The same as `termbase.term_id` in SQL.
-pub(crate) fn term_id(term: &str) -> i64 {
-    id_from(&Sha256::digest(term))
-}
-
-/// A positive id from the first bytes of a hash.
-pub(crate) fn id_from(hash: &[u8]) -> i64 {
-    let first = hash.iter().take(8);
-    first.fold(0, |id: i64, &byte| id << 8 | i64::from(byte)) & i64::MAX
-}

@@ -10,8 +10,9 @@ use sqlx::types::Json;
 use super::corpora::change_choices;
 use super::identities::{Changes, write_new_terms};
 use super::locks::Lock;
+use super::search_words::write_search_words;
 use super::version_rows::{
-    entries, write_candidates, write_context_words, write_scores, write_variants,
+    by_id, write_candidates, write_context_words, write_scores, write_variants,
 };
 use super::versions::delete_rows;
 use super::{Corpus, Counted, Error, Result, Store, ThesaurusUse};
@@ -68,8 +69,12 @@ impl Store {
 
     async fn write_version(&mut self, corpus: &Corpus, new: &NewVersion<'_>) -> Result<i32> {
         let ranking = new.ranking;
-        let (entries, scale) = (entries(ranking)?, ranking.scale.as_ref());
-        let changes = Changes::of(new.known, &entries, new.settings.merges())?;
+        let (terms, scale, merges) = (
+            by_id(ranking)?,
+            ranking.scale.as_ref(),
+            new.settings.merges(),
+        );
+        let changes = Changes::of(new.known, &terms, merges)?;
         let id = sqlx::query_scalar!(
             "INSERT INTO termbase_data.version (corpus_id, release, settings, documents_digest,
                  verdicts_digest, documents, tokens, candidates, terms, seed_terms, thesauri,
@@ -85,7 +90,7 @@ impl Store {
             new.documents.tokens,
             ranking.candidates.len() as i32,
             ranking.terms.len() as i32,
-            ranking.seed_terms as i32,
+            ranking.seed_terms() as i32,
             Json(new.thesauri) as _,
             scale.map(|scale| scale.likely_terms as i32),
             scale.map(|scale| scale.learned_from as i32),
@@ -100,14 +105,24 @@ impl Store {
             let mut second = self.server.connect().await?;
             let mut transaction = second.begin().await?;
             (Lock::Detail(corpus.id).until_commit(&mut transaction)).await?;
-            write_candidates(&mut transaction, id, ranking, &entries).await?;
+            write_candidates(&mut transaction, id, ranking).await?;
             transaction.commit().await?;
             Ok::<_, Error>(second.close().await?)
         };
         let scores = async {
-            write_new_terms(&mut self.connection, corpus, id, &changes).await?;
-            write_variants(&mut self.connection, id, &entries).await?;
-            write_scores(&mut self.connection, id, ranking, &entries).await?;
+            let terms = || {
+                terms
+                    .iter()
+                    .copied()
+                    .zip(changes.first_versions.iter().copied())
+            };
+            let new_terms = terms()
+                .filter(|(_, first)| first.is_none())
+                .map(|(term, _)| term.0);
+            write_new_terms(&mut self.connection, corpus, id, new_terms, merges).await?;
+            write_variants(&mut self.connection, id, ranking).await?;
+            write_scores(&mut self.connection, id, ranking, terms()).await?;
+            write_search_words(&mut self.connection, id, ranking).await?;
             write_context_words(&mut self.connection, id, ranking).await
         };
         // Not `try_join`: a COPY that is dropped half-way leaves its connection unusable.
@@ -118,7 +133,8 @@ impl Store {
         sqlx::raw_sql(
             "ANALYZE (SKIP_LOCKED) termbase_data.term (corpus_id), termbase_data.score (version_id),
                  termbase_data.candidate (version_id, kept, has_spellings),
-                 termbase_data.context_word (version_id), termbase_data.variant (version_id, merged)",
+                 termbase_data.context_word (version_id), termbase_data.variant (version_id, merged),
+                 termbase_data.search_word (version_id)",
         )
         .execute(&mut self.connection)
         .await?;

@@ -12,12 +12,19 @@ pub(crate) struct Queued {
     pub nc_value: f64,
     /// These two are `None` where the score is the NC-value.
     pub prior: Option<f64>,
-    pub evidence: Option<Vec<i16>>,
+    evidence: Option<Vec<u8>>,
     pub verdict: Option<String>,
     /// Whether people have accepted it, if they have accepted or rejected it.
     pub accepted: Option<bool>,
     /// Whether it still awaits the reviewer.
     pub is_open: bool,
+}
+
+impl Queued {
+    pub(crate) fn evidence(&self) -> Vec<i16> {
+        let (pairs, _) = self.evidence.as_deref().unwrap_or_default().as_chunks();
+        pairs.iter().copied().map(i16::from_be_bytes).collect()
+    }
 }
 
 impl Store {

@@ -43,29 +43,25 @@ pub(crate) struct Combined {
 impl Store {
     pub(crate) async fn ranked_terms(
         &mut self,
-        corpus: &Corpus,
         version: &Version,
         latest: &Version,
     ) -> Result<Vec<RankedTerm>> {
         let terms = sqlx::query_as!(
             RankedTerm,
             r#"SELECT s.term_id, coalesce(a.term_id, s.term_id) AS "judged_as!",
-                   coalesce(s.label, t.term) AS "term!",
-                   concat_ws(E'\n', CASE WHEN s.label IS NOT NULL THEN t.term END, v.names) AS "other_names!",
-                   t.first_version_id = $2 AS "is_new!", score, c_value, nc_value, snc_value,
+                   s.term, coalesce(v.names, '') AS "other_names!",
+                   s.first_version_id = $2 AS "is_new!", score, c_value, nc_value, snc_value,
                    s.frequency, document_frequency, rank, c_rank, nc_rank, snc_rank, frequency_rank
                FROM termbase_data.score s
-               JOIN termbase_data.term t ON (t.corpus_id, t.term_id) = ($1, s.term_id)
-               LEFT JOIN termbase_data.alias a ON (a.version_id, a.variant_id) = ($3, s.term_id)
+               LEFT JOIN termbase_data.alias a ON (a.version_id, a.variant_id) = ($1, s.term_id)
                LEFT JOIN (
                    SELECT term_id, string_agg(variant, E'\n') AS names FROM termbase_data.variant
-                   WHERE version_id = $2 AND variant_id <> term_id AND (merged OR kind = 'acronym')
+                   WHERE version_id = $2 AND kind <> 'label' AND (merged OR kind = 'acronym')
                    GROUP BY term_id
                ) v ON v.term_id = s.term_id
                WHERE s.version_id = $2"#,
-            corpus.id,
-            version.id,
-            latest.id
+            latest.id,
+            version.id
         );
         Ok(terms.fetch_all(&mut self.connection).await?)
     }

@@ -25,15 +25,12 @@ impl Store {
     ) -> Result<Vec<Longer>> {
         let longer = sqlx::query_as!(
             Longer,
-            r#"SELECT term, frequency, coalesce(container_terms, '{}') AS "containers!"
+            r#"SELECT term, frequency, ARRAY(SELECT item FROM termbase_data.items(containers)) AS "containers!"
                FROM termbase_data.candidate
                WHERE version_id = $1 AND term_id = ANY(ARRAY(
-                   SELECT coalesce(n.id, termbase.term_id(n.container))
-                   FROM termbase_data.candidate,
-                       unnest(container_terms, container_ids, container_contributions)
-                           AS n (container, id, contribution)
+                   SELECT id FROM termbase_data.candidate, termbase_data.items(containers)
                    WHERE version_id = $1 AND term_id = $2
-                   ORDER BY contribution DESC, container COLLATE "C"
+                   ORDER BY count DESC, item COLLATE "C"
                    LIMIT 100))
                ORDER BY frequency DESC, term COLLATE "C"
                LIMIT $3"#,
@@ -56,11 +53,11 @@ impl Store {
             DocumentUse,
             r#"SELECT d.key AS document, d.title, used.frequency AS "frequency!"
                FROM (
-                   SELECT document_id, count(*) AS frequency
-                   FROM termbase_data.candidate, unnest(occurrence_documents) AS document_id
+                   SELECT document_id, u.frequency::int8
+                   FROM termbase_data.candidate,
+                       unnest(document_ids, document_frequencies) AS u (document_id, frequency)
                    WHERE version_id = $2 AND term_id = $3
-                   GROUP BY document_id
-                   ORDER BY frequency DESC, document_id
+                   ORDER BY u.frequency DESC, document_id
                    LIMIT $4
                ) used
                JOIN termbase_data.document d ON (d.corpus_id, d.document_id) = ($1, used.document_id)

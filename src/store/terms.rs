@@ -4,6 +4,9 @@ use chrono::{DateTime, Utc};
 
 use super::{Corpus, Found, Listing, Result, Store, Version};
 
+/// The table `score` has an index for this many terms at the top of each ranking.
+const INDEXED_RANKS: i32 = 1000;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, sqlx::Type, clap::ValueEnum)]
 #[sqlx(type_name = "text", rename_all = "lowercase")]
 pub(crate) enum Measure {
@@ -59,20 +62,30 @@ impl Store {
         version: &Version,
         wanted: &TermQuery,
     ) -> Result<Listing> {
-        self.list(include_str!("terms.sql"), |query| {
-            (query.bind(&corpus.name).bind(version.number))
-                .bind(wanted.by)
-                .bind(wanted.min_score)
-                .bind(&wanted.verdicts)
-                .bind(&wanted.containing)
-                .bind(wanted.not_in_thesaurus)
-                .bind(wanted.new_since)
-                .bind(wanted.limit)
-                .bind(wanted.last_rank)
-                .bind(version.id)
-                .bind(corpus.id)
-        })
-        .await
+        let mut list = async |last: Option<i32>| {
+            let listing = self.list(include_str!("terms.sql"), |query| {
+                (query.bind(&corpus.name).bind(version.number))
+                    .bind(wanted.by)
+                    .bind(wanted.min_score)
+                    .bind(&wanted.verdicts)
+                    .bind(&wanted.containing)
+                    .bind(wanted.not_in_thesaurus)
+                    .bind(wanted.new_since)
+                    .bind(wanted.limit)
+                    .bind(wanted.last_rank)
+                    .bind(version.id)
+                    .bind(corpus.id)
+                    .bind(last)
+            });
+            listing.await
+        };
+        if let Some(limit) = wanted.limit.filter(|&limit| limit <= INDEXED_RANKS.into()) {
+            let top = list(Some(INDEXED_RANKS)).await?;
+            if top.rows.len() as i64 == limit || version.terms <= INDEXED_RANKS {
+                return Ok(top);
+            }
+        }
+        list(None).await
     }
 
     /// A term's place in each kept version, with an empty one where it is missing.

@@ -1,6 +1,6 @@
 -- $1 corpus, $2 version, $3 measure, $4 its least value, $5 verdicts, $6 text to match,
 -- $7 whether to leave out the labels of thesauri, $8 the earliest first sight, $9 limit,
--- $10 the last rank, $11 the version's id, $12 the corpus's
+-- $10 the last rank, $11 the version's id, $12 the corpus's, $13 the last rank by the measure
 SELECT *
 FROM termbase.term_history
 WHERE corpus = $1 AND version = $2
@@ -23,6 +23,13 @@ WHERE corpus = $1 AND version = $2
         WHERE version_id = $11 AND (merged AND strpos(lower(variant), $6) > 0 OR variant_id = termbase.term_id($6))
     ))
     AND ($10::int4 IS NULL OR rank <= $10)
+    AND ($13::int4 IS NULL OR $13 >= CASE $3
+        WHEN 'score' THEN rank
+        WHEN 'c' THEN c_rank
+        WHEN 'nc' THEN nc_rank
+        WHEN 'snc' THEN snc_rank
+        WHEN 'frequency' THEN frequency_rank
+    END)
     AND NOT ($7 AND in_thesaurus)
     AND ($8::timestamptz IS NULL OR first_seen_at >= $8)
 ORDER BY CASE $3

@@ -1,21 +1,21 @@
 //! A ranking as the rows of the tables that hold a version.
 
+use std::fmt::Write;
+
 use postgres_types::Type;
 use rayon::prelude::*;
 use sqlx::PgConnection;
 
 use super::copy::{Table, array};
 use super::{Error, Result, term_id};
-use crate::extract::{Candidate, Place, Ranking, Term};
+use crate::extract::{Candidate, Detail, Place, Ranking, Term};
 
-/// A candidate with its id, and with its scores if it is a term.
-pub(super) type Entry<'a> = (i64, &'a Candidate, Option<&'a Term>);
-
-const SCORE: Table<22> = Table {
+const SCORE: Table<23> = Table {
     name: "score",
     columns: [
         ("version_id", Type::INT8),
         ("term_id", Type::INT8),
+        ("first_version_id", Type::INT8),
         ("score", Type::FLOAT8),
         ("c_value", Type::FLOAT8),
         ("nc_value", Type::FLOAT8),
@@ -35,11 +35,11 @@ const SCORE: Table<22> = Table {
         ("snc_rank", Type::INT4),
         ("words", Type::INT4),
         ("in_thesaurus", Type::BOOL),
-        ("label", Type::TEXT),
+        ("term", Type::TEXT),
     ],
 };
 
-const CANDIDATE: Table<26> = Table {
+const CANDIDATE: Table<21> = Table {
     name: "candidate",
     columns: [
         ("version_id", Type::INT8),
@@ -52,22 +52,17 @@ const CANDIDATE: Table<26> = Table {
         ("kept", Type::BOOL),
         ("has_spellings", Type::BOOL),
         ("term", Type::TEXT),
-        ("evidence", Type::INT2_ARRAY),
-        ("container_terms", Type::TEXT_ARRAY),
-        ("container_ids", Type::INT8_ARRAY),
-        ("container_contributions", Type::INT4_ARRAY),
-        ("context_words", Type::TEXT_ARRAY),
-        ("context_frequencies", Type::INT4_ARRAY),
-        ("neighbour_terms", Type::TEXT_ARRAY),
-        ("neighbour_ids", Type::INT8_ARRAY),
-        ("neighbour_frequencies", Type::INT4_ARRAY),
-        ("neighbour_similarities", Type::FLOAT8_ARRAY),
+        ("evidence", Type::BYTEA),
+        ("containers", Type::TEXT),
+        ("context_words", Type::TEXT),
+        ("context_terms", Type::TEXT),
         ("match_thesauri", Type::TEXT_ARRAY),
         ("match_concepts", Type::TEXT_ARRAY),
         ("match_labels", Type::TEXT_ARRAY),
         ("match_exact", Type::BOOL_ARRAY),
-        ("occurrence_documents", Type::INT8_ARRAY),
-        ("occurrence_places", Type::INT8_ARRAY),
+        ("document_ids", Type::INT8_ARRAY),
+        ("document_frequencies", Type::INT4_ARRAY),
+        ("places", Type::BYTEA),
     ],
 };
 
@@ -95,18 +90,19 @@ const CONTEXT_WORD: Table<5> = Table {
     ],
 };
 
-/// The candidates in the order of their ids, in which the tables' indexes are cheapest to fill.
-pub(super) fn entries(ranking: &Ranking) -> Result<Vec<Entry<'_>>> {
-    let mut entries: Vec<Entry> = (ranking.candidates.par_iter())
-        .map(|candidate| (term_id(candidate.string()), candidate, None))
-        .collect();
+/// The terms in the order of their ids, in which the tables' indexes are cheapest to fill.
+pub(super) fn by_id(ranking: &Ranking) -> Result<Vec<(&Candidate, &Term)>> {
+    let mut all = Vec::from_iter(ranking.candidates.iter().map(|a| (a.id, a, None)));
     for term in &ranking.terms {
-        entries[term.candidate].2 = Some(term);
+        all[term.candidate].2 = Some(term);
     }
-    entries.par_sort_unstable_by_key(|entry| entry.0);
-    match entries.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+    all.par_sort_unstable_by_key(|entry| entry.0);
+    match all.windows(2).find(|pair| pair[0].0 == pair[1].0) {
         Some(pair) => Err(collision(&pair[0].1.text, &pair[1].1.text)),
-        None => Ok(entries),
+        None => Ok(all
+            .into_iter()
+            .filter_map(|(_, a, term)| Some((a, term?)))
+            .collect()),
     }
 }
 
@@ -114,27 +110,28 @@ pub(super) fn collision(one: &str, other: &str) -> Error {
     Error::Collision(format!("the terms \"{one}\" and \"{other}\""))
 }
 
+/// Each term comes with the id of its first version, unless that is this one.
 pub(super) async fn write_scores(
     connection: &mut PgConnection,
     version_id: i64,
     ranking: &Ranking,
-    entries: &[Entry<'_>],
+    terms: impl Iterator<Item = ((&Candidate, &Term), Option<i64>)>,
 ) -> Result<()> {
-    let terms = (entries.iter()).filter_map(|&(id, candidate, term)| Some((id, candidate, term?)));
-    let copy = SCORE.copy(connection, terms, |(id, candidate, term), row| {
+    let copy = SCORE.copy(connection, terms, |((candidate, term), first), row| {
         row.write([
             &version_id,
-            &id,
+            &candidate.id,
+            &first.unwrap_or(version_id),
             &term.score(),
             &candidate.c_value,
-            &term.context.nc_value,
-            &term.information.snc_value,
-            &term.context.factor,
+            &term.nc_value,
+            &term.snc_value(),
+            &term.context_factor,
             &term.information.syntactic,
             &term.information.semantic,
-            &(term.information.terminological() as i64),
-            &(candidate.frequency() as i32),
-            &(candidate.document_frequency as i32),
+            &(term.information.terminological as i64),
+            &(candidate.frequency as i32),
+            &(term.document_frequency as i32),
             &(candidate.nested_frequency as i32),
             &(candidate.containers.len() as i32),
             &(term.ranks.score as i32),
@@ -142,103 +139,130 @@ pub(super) async fn write_scores(
             &(term.ranks.c as i32),
             &(term.ranks.nc as i32),
             &(term.ranks.snc as i32),
-            &(candidate.word_count() as i32),
+            &i32::from(candidate.words),
             &ranking.matches.of(term.candidate).any(|found| found.exact),
-            &(candidate.string() != candidate.text).then_some(&candidate.text),
+            &candidate.text.as_str(),
         ])
     });
     copy.await
+}
+
+/// A list as `termbase_data.items` reads it.
+#[derive(Default)]
+struct Items(String);
+
+impl Items {
+    fn add(&mut self, count: u32, text: &str) {
+        if !self.0.is_empty() {
+            self.0.push('\n');
+        }
+        self.0
+            .extend([itoa::Buffer::new().format(count), "\t", text]);
+    }
+
+    fn add_term(&mut self, count: u32, term: &Candidate, similarity: f64) {
+        self.add(count, &term.text);
+        if !term.string().eq_ignore_ascii_case(&term.text) {
+            let _ = write!(self.0, "\t{similarity}\t{}", term.id);
+        } else if similarity > 0.0 {
+            let _ = write!(self.0, "\t{similarity}");
+        }
+    }
+
+    fn value(&self) -> Option<&str> {
+        Some(self.0.as_str()).filter(|list| !list.is_empty())
+    }
 }
 
 pub(super) async fn write_candidates(
     connection: &mut PgConnection,
     version_id: i64,
     ranking: &Ranking,
-    entries: &[Entry<'_>],
 ) -> Result<()> {
-    let text = |index: usize| ranking.candidates[index].text.as_str();
-    let own_id = |a: &Candidate| (a.string() != a.text).then(|| term_id(a.string()));
-    let own_ids: Vec<Option<i64>> = ranking.candidates.par_iter().map(own_id).collect();
-    let unless_null = |ids: Vec<Option<i64>>| ids.iter().any(Option::is_some).then_some(ids);
-    let copy = CANDIDATE.copy(connection, entries, |&(id, candidate, term), row| {
-        let containers = &candidate.containers;
-        let words = term.map_or(&[][..], |term| &term.context.words);
-        let neighbours = term.map_or(&[][..], |term| &term.information.context_terms);
-        let matches: Vec<_> = (term.iter())
-            .flat_map(|term| ranking.matches.of(term.candidate))
-            .collect();
+    let mut lists: [Items; 3] = Default::default();
+    let copy = CANDIDATE.copy(connection, ranking.details(), |detail, row| {
+        let detail: Detail = detail?;
+        let Detail {
+            candidate, term, ..
+        } = detail;
+        lists.iter_mut().for_each(|list| list.0.clear());
+        let [containers, words, terms] = &mut lists;
+        for &(container, added) in &candidate.containers {
+            containers.add_term(added, &ranking.candidates[container as usize], 0.0);
+        }
+        for &(word, frequency) in &detail.context_words {
+            words.add(frequency, word);
+        }
+        for d in &detail.context_terms {
+            terms.add_term(
+                d.frequency,
+                &ranking.candidates[d.candidate as usize],
+                d.similarity,
+            );
+        }
+        let matches = Vec::from_iter(
+            term.iter()
+                .flat_map(|term| ranking.matches.of(term.candidate)),
+        );
         let estimate = term.and_then(|term| term.estimate.as_ref());
-        let similar = term.is_some_and(|term| term.information.semantic > 0.0);
-        let (documents, places): (Vec<i64>, Vec<i64>) = (ranking.places(candidate))
-            .map(|place| (place.passage.document, pack(place)))
-            .unzip();
+        let documents =
+            || (detail.places).chunk_by(|a, b| a.passage.document == b.passage.document);
         row.write([
             &version_id,
-            &id,
+            &candidate.id,
             &candidate.c_value,
             &estimate.map(|estimate| estimate.prior),
             &estimate.map(|estimate| estimate.learned),
-            &(candidate.frequency() as i32),
+            &(candidate.frequency as i32),
             &(candidate.length as i32),
             &candidate.kept,
             &candidate
                 .variants
                 .iter()
                 .any(|variant| variant.kind.is_merged()),
-            &candidate.text,
-            &estimate.map(|estimate| &estimate.evidence),
-            &array(containers.iter().map(|&(container, _)| text(container))),
-            &unless_null(
-                containers
-                    .iter()
-                    .map(|&(container, _)| own_ids[container])
-                    .collect(),
-            ),
-            &array(containers.iter().map(|&(_, added)| added as i32)),
-            &array(words.iter().map(|&(word, _)| ranking.word(word))),
-            &array(words.iter().map(|&(_, frequency)| frequency as i32)),
-            &array(neighbours.iter().map(|d| text(d.candidate as usize))),
-            &unless_null(
-                neighbours
-                    .iter()
-                    .map(|d| own_ids[d.candidate as usize])
-                    .collect(),
-            ),
-            &array(neighbours.iter().map(|d| d.frequency as i32)),
-            &array(neighbours.iter().filter(|_| similar).map(|d| d.similarity)),
+            &candidate.text.as_str(),
+            &array(detail.evidence.iter().map(|value| value.to_be_bytes()))
+                .map(Vec::into_flattened),
+            &containers.value(),
+            &words.value(),
+            &terms.value(),
             &array(matches.iter().map(|found| found.thesaurus)),
             &array(matches.iter().map(|found| found.concept)),
             &array(matches.iter().map(|found| found.label)),
             &array(matches.iter().map(|found| found.exact)),
-            &documents,
-            &places,
+            &array(documents().map(|same| same[0].passage.document)),
+            &array(documents().map(|same| same.len() as i32)),
+            &Vec::from_iter(detail.places.iter().map(|it| pack(it).to_be_bytes())).into_flattened(),
         ])
     });
     copy.await
 }
 
-/// See `candidate.occurrence_places`. The limit on a sentence's size keeps the offset in 28 bits.
-fn pack(place: Place) -> i64 {
-    let length = (place.end_char - place.first_char).min(0xfff);
-    i64::from(place.passage.number) << 40 | i64::from(place.first_char) << 12 | i64::from(length)
+/// See `candidate.places`. The limit on a sentence's size keeps the offset in 28 bits.
+fn pack(place: &Place) -> i64 {
+    i64::from(place.passage.number) << 40
+        | i64::from(place.first_char) << 12
+        | i64::from(place.chars)
 }
 
 pub(super) async fn write_variants(
     connection: &mut PgConnection,
     version_id: i64,
-    entries: &[Entry<'_>],
+    ranking: &Ranking,
 ) -> Result<()> {
-    let variants =
-        (entries.iter()).flat_map(|(id, a, _)| a.variants.iter().map(move |variant| (id, variant)));
-    let copy = VARIANT.copy(connection, variants, |(id, variant), row| {
+    let each = ranking.candidates.iter();
+    let mut variants =
+        Vec::from_iter(each.flat_map(|a| a.variants.iter().map(|it| (it.id, a.id, it))));
+    variants.par_sort_unstable_by_key(|&(variant_id, term_id, _)| (variant_id, term_id));
+    let copy = VARIANT.copy(connection, variants, |(_, id, variant), row| {
         row.write([
             &version_id,
-            &term_id(&variant.string),
-            id,
+            &variant.id,
+            &id,
             &(variant.frequency as i32),
             &variant.kind.is_merged(),
             &variant.kind.name(),
-            &variant.written,
+            &variant.written.as_str(),
         ])
     });
     copy.await
@@ -249,9 +273,8 @@ pub(super) async fn write_context_words(
     version_id: i64,
     ranking: &Ranking,
 ) -> Result<()> {
-    let copy = CONTEXT_WORD.copy(connection, &ranking.context_words, |context, row| {
-        let word = ranking.word(context.word);
-        let terms = context.terms as i32;
+    let copy = CONTEXT_WORD.copy(connection, ranking.context_words(), |context, row| {
+        let (word, terms) = (context.word, context.terms as i32);
         row.write([&version_id, &term_id(word), &context.weight, &terms, &word])
     });
     copy.await

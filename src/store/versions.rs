@@ -120,7 +120,7 @@ impl Store {
         let vacuum = sqlx::raw_sql(
             "VACUUM (SKIP_LOCKED)
                  termbase_data.candidate, termbase_data.context_word, termbase_data.score,
-                 termbase_data.variant",
+                 termbase_data.search_word, termbase_data.variant",
         );
         vacuum.execute(&mut self.connection).await?;
         Ok(())
@@ -147,6 +147,7 @@ pub(super) async fn delete_rows(
     sqlx::query!(
         "WITH candidates AS (DELETE FROM termbase_data.candidate WHERE version_id = ANY($1)),
              variants AS (DELETE FROM termbase_data.variant WHERE version_id = ANY($1)),
+             search AS (DELETE FROM termbase_data.search_word WHERE version_id = ANY($1)),
              words AS (DELETE FROM termbase_data.context_word WHERE version_id = ANY($1))
          DELETE FROM termbase_data.score WHERE version_id = ANY($1) AND NOT $2",
         versions,

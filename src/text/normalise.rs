@@ -26,6 +26,29 @@ pub(crate) fn normalise_term(typed: &str) -> String {
     words.join(" ")
 }
 
+/// A name as a search compares it: without case or accents, and with spaces for hyphens. Apart from
+/// those, the same as `termbase_data.plain` in SQL.
+pub(crate) fn plain(name: &str) -> String {
+    let name = name.replace('-', " ");
+    if name.is_ascii() {
+        return name.to_ascii_lowercase();
+    }
+    let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
+    let bare = String::from_iter(normalise_word(&name).nfkd().filter(|c| !is_accent(c)));
+    let others = [
+        ('ø', "o"),
+        ('ł', "l"),
+        ('đ', "d"),
+        ('ı', "i"),
+        ('ß', "ss"),
+        ('æ', "ae"),
+        ('œ', "oe"),
+    ];
+    (others.iter()).fold(bare.to_lowercase(), |name, (letter, by)| {
+        name.replace(*letter, by)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

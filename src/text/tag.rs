@@ -49,7 +49,7 @@ pub(crate) enum Tag {
 }
 
 impl Tag {
-    const BY_CODE: [Self; 14] = [
+    pub(crate) const BY_CODE: [Self; 14] = [
         Self::Other,
         Self::Noun,
         Self::PluralNoun,
@@ -66,7 +66,7 @@ impl Tag {
         Self::Conjunction,
     ];
 
-    pub(super) fn from_code(code: usize) -> Option<Self> {
+    pub(crate) fn from_code(code: usize) -> Option<Self> {
         Self::BY_CODE.get(code).copied()
     }
 

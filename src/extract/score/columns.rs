@@ -1,6 +1,8 @@
 //! What a model sees of a term: its evidence, its words, its head, its first word, and their
 //! beginnings and endings.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 
 use super::evidence::UNIT;
@@ -20,7 +22,7 @@ pub(crate) struct Example<'a> {
     pub term: &'a str,
     /// Its log-odds without verdicts.
     pub prior: f64,
-    pub evidence: &'a [i16],
+    pub evidence: Cow<'a, [i16]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

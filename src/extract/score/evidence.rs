@@ -18,14 +18,14 @@ pub(super) const EVIDENCE: &[Evidence] = &[
 
     ("c_value", "C-value, log", |f| {
         let (term, containers) = (f.term, f.term.containers.len());
-        c_value(term.length.max(2), term.frequency(), term.nested_frequency, containers).max(0.0).ln_1p()
+        c_value(term.length.max(2), term.frequency, term.nested_frequency, containers).max(0.0).ln_1p()
     }),
     ("context", "weight of its context words", |f| (10.0 * f.context_factor / f.frequency).ln_1p()),
-    ("documents", "documents that have it, log", |f| f64::from(f.term.document_frequency).ln()),
+    ("documents", "documents that have it, log", |f| f64::from(f.documents).ln()),
     ("topicality", "its sentences are on the corpus's subject", |f| f.around.topicality / f.frequency),
     ("weakest_pair", "its words occur together, log", |f| log(f.weakest_pair)),
     ("acronym", "the text gives it an acronym", |f| yes(f.term.variants.iter().any(|v| v.kind == Kind::Acronym))),
-    ("both_numbers", "it occurs in singular and plural", |f| yes((1..f.term.frequency()).contains(&f.around.plural))),
+    ("both_numbers", "it occurs in singular and plural", |f| yes((1..f.term.frequency).contains(&f.around.plural))),
     ("plural", "share in the plural", |f| share(f, f.around.plural)),
 
     ("whole", "share as a whole noun phrase", |f| share(f, f.around.whole)),

@@ -1,7 +1,9 @@
 //! What the corpus shows of one term: its words, their tags, and the words around it.
 
-use super::words::{Profile, Words, is_nominal, is_participle};
-use crate::extract::{Candidate, Corpus};
+use super::Scorer;
+use super::words::{Profile, is_nominal, is_participle};
+use crate::extract::Candidate;
+use crate::extract::excerpts::Occurrences;
 use crate::text::{Class, Tag};
 
 /// The occurrences whose tags decide a term's pattern.
@@ -10,6 +12,7 @@ const VOTERS: usize = 50;
 pub(super) struct Facts<'a> {
     pub term: &'a Candidate,
     pub frequency: f64,
+    pub documents: u32,
     pub context_factor: f64,
     pub forms: Vec<&'a str>,
     /// The commonest tag of each word.
@@ -43,76 +46,77 @@ pub(super) struct Around {
     pub before_listed_preposition: u32,
     pub before_other_preposition: u32,
     pub plural: u32,
-    /// The sum of its sentences' topicality.
+    /// The sum of its sentences' topicality, less that of an average sentence.
     pub topicality: f64,
 }
 
 impl<'a> Facts<'a> {
-    pub(super) fn of(
-        corpus: &'a Corpus,
-        words: &'a Words,
-        term: &'a Candidate,
-        context_factor: f64,
-    ) -> Self {
-        let tags = tags(corpus, term);
-        let is_listed = |id: &u32| corpus.is_listed_preposition(*id);
-        let before = (term.words.iter().position(is_listed)).unwrap_or(tags.len());
+    pub(super) fn of(scorer: &Scorer<'a>, term: &'a Candidate, occurrences: Occurrences) -> Self {
+        let Scorer {
+            vocabulary, words, ..
+        } = *scorer;
+        let (ids, tags) = (scorer.runs.get(term.run as usize), tags(term, occurrences));
+        let is_listed = |id: &u32| vocabulary.is_listed_preposition(*id);
+        let before = (ids.iter().position(is_listed)).unwrap_or(tags.len());
         let head_at = (tags[..before]
             .iter()
             .rposition(|tag| tag.class() == Class::Noun))
         .unwrap_or(before.saturating_sub(1));
-        let pairs = term
-            .words
-            .windows(2)
-            .map(|pair| words.together(pair[0], pair[1]));
-        let content = term.words.iter().filter(|id| !is_listed(id));
+        let pairs = ids.windows(2).map(|pair| words.together(pair[0], pair[1]));
+        let content = ids.iter().filter(|id| !is_listed(id));
         Self {
             term,
-            frequency: term.frequency().into(),
-            context_factor,
-            forms: term.words.iter().map(|&id| corpus.word(id)).collect(),
+            frequency: term.frequency.into(),
+            documents: occurrences.documents(),
+            context_factor: scorer.context.factor(occurrences),
+            forms: ids.iter().map(|&id| vocabulary.word(id)).collect(),
             tags,
             content: content.map(|&id| words.profile(id)).collect(),
-            first: words.profile(term.words[0]),
-            head: words.profile(term.words[head_at]),
+            first: words.profile(ids[0]),
+            head: words.profile(ids[head_at]),
             head_at,
             weakest_pair: pairs.min().unwrap_or_default(),
-            around: around(corpus, words, term),
+            around: around(scorer, occurrences),
         }
     }
 }
 
-fn tags(corpus: &Corpus, term: &Candidate) -> Vec<Tag> {
-    let runs = (term.occurrences(corpus))
-        .map(|(passage, index)| &passage.tags[passage.matches[index].range()]);
+fn tags(term: &Candidate, occurrences: Occurrences) -> Vec<Tag> {
+    let mut votes = vec![[0u8; Tag::BY_CODE.len()]; term.words.into()];
     // The spelling whose words the term has is among its variants, but others may be longer.
-    let runs: Vec<&[Tag]> = runs
-        .filter(|run| run.len() == term.word_count())
+    let runs = occurrences.iter().map(|excerpt| excerpt.words()[1]);
+    for run in runs
+        .filter(|run| run.len() == usize::from(term.words))
         .take(VOTERS)
-        .collect();
-    let commonest = |at: usize| {
-        let mut votes: Vec<Tag> = runs.iter().map(|run| run[at]).collect();
-        votes.sort_unstable_by_key(|&tag| std::cmp::Reverse(tag as u8));
-        let most = votes.chunk_by(Tag::eq).max_by_key(|same| same.len());
-        most.map_or(Tag::Other, |same| same[0])
+    {
+        for (votes, token) in votes.iter_mut().zip(run) {
+            votes[token.tag() as usize] += 1;
+        }
+    }
+    let commonest = |votes: &[u8; Tag::BY_CODE.len()]| {
+        let most = Tag::BY_CODE
+            .into_iter()
+            .rev()
+            .max_by_key(|&tag| votes[tag as usize]);
+        most.unwrap_or(Tag::Other)
     };
-    (0..term.word_count()).map(commonest).collect()
+    votes.iter().map(commonest).collect()
 }
 
-fn around(corpus: &Corpus, words: &Words, term: &Candidate) -> Around {
+fn around(scorer: &Scorer, occurrences: Occurrences) -> Around {
+    let Scorer {
+        vocabulary, words, ..
+    } = *scorer;
     let mut around = Around::default();
-    for (passage, index) in term.occurrences(corpus) {
-        let found = passage.matches[index];
-        let word = |at: usize| (passage.tags[at], passage.words[at]);
-        let end = found.range().end;
-        let before = (found.before > 0).then(|| word(found.start as usize - 1));
-        let after = (found.after > 0).then(|| word(end));
-        let [left, right] = [before, after].map(|word| word.map_or(Tag::Other, |(tag, _)| tag));
-        let left_form = before.map_or("", |(_, id)| corpus.word(id));
+    for excerpt in occurrences.iter() {
+        let [before, own, after] = excerpt.words();
+        let (before, after) = (before.last(), after.first());
+        let [left, right] = [before, after].map(|word| word.map_or(Tag::Other, |it| it.tag()));
+        let left_form = before.map_or("", |it| vocabulary.word(it.word()));
         let ends_phrase = right.class() != Class::Noun;
         let begins_phrase =
-            !is_nominal(left) || before.is_some_and(|(_, id)| words.profile(id).is_stop_word);
-        let is_listed = after.is_some_and(|(_, id)| corpus.is_listed_preposition(id));
+            !is_nominal(left) || before.is_some_and(|it| words.profile(it.word()).is_stop_word);
+        let is_listed = after.is_some_and(|it| vocabulary.is_listed_preposition(it.word()));
         for (count, holds) in [
             (&mut around.whole, begins_phrase && ends_phrase),
             (&mut around.ends_phrase, ends_phrase),
@@ -140,11 +144,14 @@ fn around(corpus: &Corpus, words: &Words, term: &Candidate) -> Around {
                 &mut around.before_other_preposition,
                 right == Tag::Preposition && !is_listed,
             ),
-            (&mut around.plural, passage.tags[end - 1] == Tag::PluralNoun),
+            (
+                &mut around.plural,
+                own[own.len() - 1].tag() == Tag::PluralNoun,
+            ),
         ] {
             *count += u32::from(holds);
         }
-        around.topicality += words.topicality(passage, found.start);
+        around.topicality += f64::from(excerpt.measure_of_sentence() - words.mean_topicality);
     }
     around
 }

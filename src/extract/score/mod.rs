@@ -11,23 +11,28 @@ mod regression;
 mod weights;
 mod words;
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
-use super::{Candidate, Corpus, Settings};
+use super::Candidate;
+use super::corpus::Vocabulary;
+use super::excerpts::{Batch, Excerpts};
+use super::interner::List;
+use super::nc_value::WordWeights;
+use crate::spill::{Block, Result, Shelf};
 pub(crate) use columns::Example;
 pub(crate) use evidence::describe_evidence;
 use evidence::{EVIDENCE, UNIT};
 use facts::Facts;
 pub(crate) use learn::Model;
 pub(crate) use weights::Weights;
-use words::Words;
+pub(super) use words::Words;
 
 /// About this share of the real terms are candidates at all.
 const CANDIDATE_RECALL: f64 = 0.9;
 
 pub(crate) struct Estimate {
-    /// In thousandths, in the order of [`Scale::names`].
-    pub evidence: Vec<i16>,
     /// The log-odds from the evidence.
     pub prior: f64,
     /// What the verdicts on other terms add to them.
@@ -40,7 +45,8 @@ impl Estimate {
     }
 }
 
-/// How a version's evidence is to be read. A term's prior is the sum of weight · (value − mean).
+/// A version's evidence, and how it is to be read. A term's prior is the sum of
+/// weight · (value − mean).
 pub(crate) struct Scale {
     /// The first is the baseline, whose value is 1 and whose mean is 0.
     pub names: Vec<&'static str>,
@@ -51,91 +57,167 @@ pub(crate) struct Scale {
     pub likely_terms: usize,
     /// The verdicts that the scores have learned from.
     pub learned_from: usize,
+    evidence: Table,
+}
+
+impl Scale {
+    /// That of each term in a batch of excerpts.
+    pub(super) fn evidence(&self, batch: usize) -> Result<impl Iterator<Item = Vec<i16>>> {
+        let (terms, block) = &self.evidence.batches[batch];
+        let (values, width) = (self.evidence.shelf.get(block)?, EVIDENCE.len());
+        Ok((0..terms.len()).map(move |at| values[at * width..][..width].to_vec()))
+    }
+}
+
+/// For each batch of excerpts, its range of terms and their evidence in thousandths.
+struct Table {
+    batches: Vec<(Range<usize>, Block<i16>)>,
+    shelf: Shelf,
+}
+
+impl Table {
+    /// What `each` makes of the terms' indexes and evidence, in order.
+    fn filter_map<T: Send>(
+        &self,
+        each: impl Fn(usize, &[i16]) -> Option<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let of_batch = |(terms, block): &(Range<usize>, Block<i16>)| {
+            let values = self.shelf.get(block)?;
+            let rows = terms.clone().zip(values.chunks(EVIDENCE.len()));
+            Ok(Vec::from_iter(rows.filter_map(|(at, row)| each(at, row))))
+        };
+        let batches: Result<Vec<_>> = self.batches.par_iter().map(of_batch).collect();
+        Ok(batches?.into_iter().flatten().collect())
+    }
 }
 
 pub(crate) fn percent(log_odds: f64) -> f64 {
     100.0 / (1.0 + (-log_odds).exp())
 }
 
-pub(super) fn estimate(
-    corpus: &Corpus,
-    terms: &[&Candidate],
-    context_factors: &[f64],
-    weights: &Weights,
-    settings: &Settings,
-) -> (Vec<Estimate>, Scale) {
-    let words = Words::of(corpus, settings);
-    let [for_phrases, for_words] = weights.in_order();
-    let mut estimates: Vec<Estimate> = (terms.par_iter().zip(context_factors))
-        .map(|(term, &context_factor)| {
-            let facts = Facts::of(corpus, &words, term, context_factor);
-            let measure =
-                |(.., measure): &evidence::Evidence| (measure(&facts) * UNIT).round() as i16;
-            let evidence: Vec<i16> = EVIDENCE.iter().map(measure).collect();
-            let weights = if term.length == 1 {
+/// What the evidence on any term draws on.
+#[derive(Clone, Copy)]
+pub(super) struct Scorer<'a> {
+    pub vocabulary: &'a Vocabulary,
+    pub words: &'a Words,
+    pub runs: &'a List<Vec<u32>>,
+    pub context: &'a WordWeights,
+}
+
+impl Scorer<'_> {
+    /// `kept` has the terms' positions among the candidates.
+    pub(super) fn estimate(
+        &self,
+        candidates: &[Candidate],
+        kept: &[usize],
+        excerpts: &Excerpts,
+        weights: &Weights,
+        shelf: Shelf,
+    ) -> Result<(Vec<Estimate>, Scale)> {
+        let measure = |batch: &Batch| {
+            let terms = batch.within(kept);
+            let mut values = Vec::with_capacity(terms.len() * EVIDENCE.len());
+            for &a in &kept[terms.clone()] {
+                let facts = Facts::of(self, &candidates[a], batch.of(a));
+                values.extend(
+                    EVIDENCE
+                        .iter()
+                        .map(|(.., measure)| (measure(&facts) * UNIT).round() as i16),
+                );
+            }
+            let mut sums = vec![0; EVIDENCE.len()];
+            for row in values.chunks(EVIDENCE.len()) {
+                sums.iter_mut()
+                    .zip(row)
+                    .for_each(|(sum, &x)| *sum += i64::from(x));
+            }
+            Ok(((terms, shelf.put(values)?), sums))
+        };
+        let (batches, sums): (_, Vec<Vec<i64>>) =
+            excerpts.map_batches(measure)?.into_iter().unzip();
+        let evidence = Table { batches, shelf };
+        let terms = Vec::from_iter(kept.iter().map(|&a| &candidates[a]));
+
+        let [for_phrases, for_words] = weights.in_order();
+        let mut estimates = evidence.filter_map(|at, row| {
+            let weights = if terms[at].length == 1 {
                 &for_words
             } else {
                 &for_phrases
             };
-            let products = evidence.iter().zip(weights).map(|(&x, w)| f64::from(x) * w);
-            Estimate {
+            let products = row.iter().zip(weights).map(|(&x, w)| f64::from(x) * w);
+            Some(Estimate {
                 prior: products.sum::<f64>() / UNIT,
                 learned: 0.0,
-                evidence,
-            }
-        })
-        .collect();
-    let learned_from = learn_from_verdicts(terms, &mut estimates);
+            })
+        })?;
+        let learned_from = learn_from_verdicts(&terms, &evidence, &mut estimates)?;
 
-    let mut means = vec![0.0; EVIDENCE.len()];
-    for (at, mean) in means.iter_mut().enumerate().skip(1) {
-        let sum: i64 = estimates.iter().map(|e| i64::from(e.evidence[at])).sum();
-        *mean = sum as f64 / UNIT / estimates.len().max(1) as f64;
+        let mut means = vec![0.0; EVIDENCE.len()];
+        for (at, mean) in means.iter_mut().enumerate().skip(1) {
+            let sum: i64 = sums.iter().map(|sums| sums[at]).sum();
+            *mean = sum as f64 / UNIT / estimates.len().max(1) as f64;
+        }
+        let centred = |mut weights: Vec<f64>| {
+            weights[0] += weights
+                .iter()
+                .zip(&means)
+                .map(|(w, mean)| w * mean)
+                .sum::<f64>();
+            weights
+        };
+        let scale = Scale {
+            names: EVIDENCE.iter().map(|evidence| evidence.0).collect(),
+            phrase_weights: centred(for_phrases),
+            word_weights: centred(for_words),
+            means,
+            likely_terms: likely_terms(&estimates),
+            learned_from,
+            evidence,
+        };
+        Ok((estimates, scale))
     }
-    let centred = |mut weights: Vec<f64>| {
-        weights[0] += weights
-            .iter()
-            .zip(&means)
-            .map(|(w, mean)| w * mean)
-            .sum::<f64>();
-        weights
-    };
-    let scale = Scale {
-        names: EVIDENCE.iter().map(|evidence| evidence.0).collect(),
-        phrase_weights: centred(for_phrases),
-        word_weights: centred(for_words),
-        means,
-        likely_terms: likely_terms(&estimates),
-        learned_from,
-    };
-    (estimates, scale)
 }
 
 /// Returns the number of verdicts that were learned from.
-fn learn_from_verdicts(terms: &[&Candidate], estimates: &mut [Estimate]) -> usize {
-    let example = |index: usize| Example {
-        term: &terms[index].text,
-        prior: estimates[index].prior,
-        evidence: &estimates[index].evidence,
-    };
+fn learn_from_verdicts(
+    terms: &[&Candidate],
+    evidence: &Table,
+    estimates: &mut [Estimate],
+) -> Result<usize> {
     // An import has only accepted terms, and may have thousands.
-    let verdict = |index: usize| terms[index].decision.filter(|d| d.is_personal)?.accepted;
-    let judged =
-        (0..terms.len()).filter_map(|index| Some((index, (example(index), verdict(index)?))));
-    let (indexes, judged): (Vec<_>, Vec<_>) = judged.unzip();
-    let fitted = Model::fit(&judged).and_then(|model| Some((model.held_out()?, model)));
-    let Some((held_out, model)) = fitted else {
-        return 0;
+    let verdict = |at: usize| terms[at].decision.filter(|d| d.is_personal)?.accepted;
+    let judged = evidence.filter_map(|at, row| Some((at, verdict(at)?, row.to_vec())))?;
+    let examples = judged.iter().map(|(at, accepted, evidence)| {
+        let (term, prior) = (&terms[*at].text, estimates[*at].prior);
+        (
+            Example {
+                term,
+                prior,
+                evidence: evidence.into(),
+            },
+            *accepted,
+        )
+    });
+    let fitted = Model::fit(&Vec::from_iter(examples));
+    let Some((held_out, model)) = fitted.and_then(|model| Some((model.held_out()?, model))) else {
+        return Ok(0);
     };
-    let all = (0..terms.len()).into_par_iter();
-    let mut learned: Vec<f64> = all.map(|index| model.correction(&example(index))).collect();
-    for (&index, held_out) in indexes.iter().zip(held_out) {
-        learned[index] = held_out;
+    let mut learned = evidence.filter_map(|at, evidence| {
+        let (term, prior) = (&terms[at].text, estimates[at].prior);
+        Some(model.correction(&Example {
+            term,
+            prior,
+            evidence: evidence.into(),
+        }))
+    })?;
+    for (&(at, ..), held_out) in judged.iter().zip(held_out) {
+        learned[at] = held_out;
     }
     for (estimate, learned) in estimates.iter_mut().zip(learned) {
         estimate.learned = learned;
     }
-    indexes.len()
+    Ok(judged.len())
 }
 
 fn likely_terms(estimates: &[Estimate]) -> usize {

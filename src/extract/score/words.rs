@@ -1,10 +1,13 @@
 //! How a corpus uses each of its words, with a word's spellings and its plural taken together.
 
-use foldhash::HashMap;
 use rayon::prelude::*;
 
-use crate::extract::corpus::Indexed;
-use crate::extract::{Corpus, PassageKey, Settings};
+use crate::extract::corpus::Token;
+use crate::extract::interner::{Interner, List};
+use crate::extract::nc_value::tally;
+use crate::extract::sorter::{self, Part};
+use crate::extract::{Corpus, Settings};
+use crate::spill::Result;
 use crate::text::{Class, Tag, Usage, fold_word};
 
 /// A word that occurs this often says all that it can about the corpus's subject.
@@ -37,14 +40,6 @@ pub(super) struct Profile {
     pub stem: u32,
 }
 
-pub(super) struct Words {
-    profiles: Vec<Profile>,
-    /// How often each pair of stems stands together in a noun phrase.
-    pairs: HashMap<u64, u32>,
-    /// The mean keyness of each sentence's nouns and adjectives, less that of all sentences.
-    topicality: HashMap<PassageKey, Vec<f32>>,
-}
-
 pub(super) fn is_nominal(tag: Tag) -> bool {
     matches!(tag.class(), Class::Noun | Class::Adjective)
 }
@@ -53,36 +48,35 @@ pub(super) fn is_participle(tag: Tag) -> bool {
     matches!(tag, Tag::PastParticiple | Tag::PresentParticiple)
 }
 
-fn pair(first: u32, second: u32) -> u64 {
-    u64::from(first) << 32 | u64::from(second)
+fn in_phrase(token: Token) -> bool {
+    is_nominal(token.tag()) || is_participle(token.tag())
 }
 
-fn sentences(passage: &Indexed) -> impl Iterator<Item = std::ops::Range<usize>> {
-    let ends = passage.sentence_ends.iter().map(|&end| end as usize);
-    ends.scan(0, |start, end| Some(std::mem::replace(start, end)..end))
+pub(in crate::extract) struct Words {
+    profiles: Vec<Profile>,
+    /// A copy that is quicker to go through.
+    keyness: Vec<f64>,
+    /// For each stem, those that follow it in a noun phrase, in order, each with how often.
+    pairs: List<Vec<u32>>,
+    /// Of all sentences.
+    pub(super) mean_topicality: f32,
 }
 
 impl Words {
-    pub(super) fn of(corpus: &Corpus, settings: &Settings) -> Self {
-        let keys: Vec<String> = (corpus
-            .vocabulary
-            .par_iter()
-            .map(|word| fold_word(word, true)))
-        .collect();
-        let mut numbers: HashMap<&str, u32> = HashMap::default();
-        let stem = |(key, id)| *numbers.entry(key).or_insert(id);
-        let stems: Vec<u32> = keys.iter().map(String::as_str).zip(0..).map(stem).collect();
-        let (counts, pairs) = count(corpus, &stems);
-        let tokens: usize = corpus
-            .passages
-            .iter()
-            .map(|passage| passage.words.len())
-            .sum();
+    pub(in crate::extract) fn of(corpus: &Corpus, settings: &Settings) -> Result<Self> {
+        let (vocabulary, mut keys) = (&corpus.vocabulary, Interner::<String>::default());
+        let stems = vocabulary.map(|word| fold_word(word, true)).into_iter();
+        let stems = Vec::from_iter(stems.map(|key| keys.intern(&key) as u32));
+        let mut counts = vec![Counts::default(); keys.list.len()];
+        drop(keys);
+        let pairs = count_pairs(corpus, &stems, &mut counts)?;
+        count_words(corpus, &stems, &mut counts)?;
+        let tokens = corpus.tokens() as f64;
         let profile = |(id, &stem): (usize, &u32)| {
-            let word = corpus.word(id as u32);
+            let word = vocabulary.word(id as u32);
             let (counts, general) = (counts[stem as usize], Usage::of(word));
             let count = f64::from(counts.all.max(1));
-            let specificity = (count / tokens as f64).log10() + 9.0 - general.zipf;
+            let specificity = (count / tokens).log10() + 9.0 - general.zipf;
             Profile {
                 counts,
                 general,
@@ -93,11 +87,25 @@ impl Words {
             }
         };
         let profiles: Vec<_> = stems.par_iter().enumerate().map(profile).collect();
-        Self {
-            topicality: topicality(corpus, &profiles),
+        let mut words = Self {
+            keyness: profiles.iter().map(|profile| profile.keyness).collect(),
             profiles,
             pairs,
-        }
+            mean_topicality: 0.0,
+        };
+        let sums = corpus.map(|passage| {
+            let each = passage
+                .sentences()
+                .map(|(at, _)| words.topicality(&passage.tokens[at]));
+            (
+                each.map(f64::from).sum::<f64>(),
+                passage.sentence_ends.len(),
+            )
+        })?;
+        let sentences: usize = sums.iter().map(|sum| sum.1).sum();
+        words.mean_topicality =
+            (sums.iter().map(|sum| sum.0).sum::<f64>() / sentences as f64) as f32;
+        Ok(words)
     }
 
     pub(super) fn profile(&self, word: u32) -> &Profile {
@@ -105,71 +113,79 @@ impl Words {
     }
 
     pub(super) fn together(&self, first: u32, second: u32) -> u32 {
-        let pair = pair(self.profile(first).stem, self.profile(second).stem);
-        self.pairs.get(&pair).copied().unwrap_or_default()
+        let (after, _) = self
+            .pairs
+            .get(self.profile(first).stem as usize)
+            .as_chunks();
+        let found = after.binary_search_by_key(&self.profile(second).stem, |&[stem, _]| stem);
+        found.map_or(0, |at| after[at][1])
     }
 
-    /// Of the sentence that holds the word at a position.
-    pub(super) fn topicality(&self, passage: &Indexed, at: u32) -> f64 {
-        let sentence = passage.sentence_ends.partition_point(|&end| end <= at);
-        self.topicality[&passage.key][sentence].into()
+    /// The mean keyness of a sentence's nouns and adjectives.
+    pub(in crate::extract) fn topicality(&self, sentence: &[Token]) -> f32 {
+        let telling =
+            (sentence.iter()).filter(|it| is_nominal(it.tag()) && it.tag() != Tag::ProperNoun);
+        let keyness = telling.map(|token| self.keyness[token.word() as usize]);
+        // The two keep a short sentence from standing out by chance.
+        let (sum, count) = keyness.fold((0.0, 2.0), |(sum, count), k| (sum + k, count + 1.0));
+        (sum / count) as f32
     }
 }
 
-/// By stem.
-fn count(corpus: &Corpus, stems: &[u32]) -> (Vec<Counts>, HashMap<u64, u32>) {
-    let mut counts = vec![Counts::default(); stems.len()];
-    let mut pairs: HashMap<u64, u32> = HashMap::default();
-    let in_phrase = |tag| is_nominal(tag) || is_participle(tag);
-    for passage in &corpus.passages {
-        let stem = |at: usize| stems[passage.words[at] as usize];
-        for sentence in sentences(passage) {
-            for at in sentence.clone() {
-                let own = &mut counts[stem(at) as usize];
-                own.all += 1;
-                if at + 1 == sentence.end || !in_phrase(passage.tags[at]) {
-                    continue;
-                }
-                own.before_preposition +=
-                    u32::from(corpus.is_listed_preposition(passage.words[at + 1]));
-                if in_phrase(passage.tags[at + 1]) {
-                    *pairs.entry(pair(stem(at), stem(at + 1))).or_default() += 1;
+fn count_words(corpus: &Corpus, stems: &[u32], counts: &mut [Counts]) -> Result<()> {
+    let mut all = vec![0; stems.len()];
+    let stem = |token: Token| stems[token.word() as usize] as usize;
+    corpus.for_each(|passage| {
+        for token in passage.tokens {
+            all[token.word() as usize] += 1;
+        }
+        for (sentence, _) in passage.sentences() {
+            for pair in passage.tokens[sentence].windows(2) {
+                if corpus.vocabulary.is_listed_preposition(pair[1].word()) && in_phrase(pair[0]) {
+                    counts[stem(pair[0])].before_preposition += 1;
                 }
             }
         }
-        for capital in passage.capitals.iter().filter(|capital| capital.is_chosen) {
-            counts[stem(capital.at as usize) as usize].capitalised += 1;
+        for capital in passage
+            .capitals
+            .iter()
+            .filter(|capital| capital.is_chosen())
+        {
+            counts[stem(passage.tokens[capital.at as usize])].capitalised += 1;
         }
+    })?;
+    for (&stem, all) in stems.iter().zip(all) {
+        counts[stem as usize].all += all;
     }
-    for (&pair, &count) in &pairs {
-        let first = &mut counts[(pair >> 32) as usize];
-        (first.modifying, first.heads) = (first.modifying + count, first.heads + 1);
-        let second = &mut counts[pair as u32 as usize];
-        (second.modified, second.modifiers) = (second.modified + count, second.modifiers + 1);
-    }
-    (counts, pairs)
+    Ok(())
 }
 
-fn topicality(corpus: &Corpus, profiles: &[Profile]) -> HashMap<PassageKey, Vec<f32>> {
-    let of_passage = |passage: &Indexed| {
-        let of_sentence = |sentence: std::ops::Range<usize>| {
-            let telling = sentence
-                .filter(|&at| is_nominal(passage.tags[at]) && passage.tags[at] != Tag::ProperNoun);
-            let keyness = telling.map(|at| profiles[passage.words[at] as usize].keyness);
-            // The two keep a short sentence from standing out by chance.
-            let (sum, count) = keyness.fold((0.0, 2.0), |(sum, count), k| (sum + k, count + 1.0));
-            (sum / count) as f32
-        };
-        (
-            passage.key,
-            Vec::from_iter(sentences(passage).map(of_sentence)),
-        )
+fn count_pairs(corpus: &Corpus, stems: &[u32], counts: &mut [Counts]) -> Result<List<Vec<u32>>> {
+    let stem = |token: Token| stems[token.word() as usize];
+    let dealt = sorter::deal(corpus, counts.len(), corpus.matches(), |_, passage, out| {
+        for (sentence, _) in passage.sentences() {
+            let pairs = passage.tokens[sentence].windows(2);
+            for pair in pairs.filter(|pair| in_phrase(pair[0]) & in_phrase(pair[1])) {
+                out.add(stem(pair[0]) as usize, |record| record.push(stem(pair[1])));
+            }
+        }
+    })?;
+    let tally = |part: Part<Vec<u32>>| {
+        let after = |first| tally(part.of(first).map(|record| record[0]).collect());
+        Ok(Vec::from_iter(part.owners.clone().map(after)))
     };
-    let mut all: Vec<_> = corpus.passages.par_iter().map(of_passage).collect();
-    let values = all.iter().flat_map(|(_, values)| values);
-    let mean = values.clone().map(|&value| f64::from(value)).sum::<f64>() / values.count() as f64;
-    for value in all.iter_mut().flat_map(|(_, values)| values) {
-        *value -= mean as f32;
-    }
-    all.into_iter().collect()
+    let mut pairs = List::<Vec<u32>>::default();
+    dealt.sort(tally, |firsts| {
+        for after in firsts {
+            for &(second, count) in &after {
+                let first = &mut counts[pairs.len()];
+                (first.modifying, first.heads) = (first.modifying + count, first.heads + 1);
+                let second = &mut counts[second as usize];
+                (second.modified, second.modifiers) =
+                    (second.modified + count, second.modifiers + 1);
+            }
+            pairs.push(Vec::from_iter(after.into_iter().map(<[u32; 2]>::from)).as_flattened());
+        }
+    })?;
+    Ok(pairs)
 }

@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use crate::extract::Corpus;
-use crate::extract::corpus::{Indexed, Match};
+use crate::extract::candidates::Runs;
+use crate::extract::corpus::{Indexed, Match, Vocabulary};
+use crate::spill::Result;
 
 const MOST_WORDS: usize = 3;
 const LETTERS: std::ops::RangeInclusive<usize> = 2..=10;
@@ -19,40 +19,54 @@ pub(super) struct Definition {
 }
 
 /// One for each place that defines an acronym, in reading order.
-pub(super) fn definitions(corpus: &Corpus) -> Vec<Definition> {
+pub(super) fn definitions(corpus: &Corpus, runs: &Runs) -> Result<Vec<Definition>> {
+    let is_bracket = corpus
+        .vocabulary
+        .map(|word| matches!(word, "(" | "[" | ")"));
     let within = |passage: &Indexed| {
-        let mut found: Vec<_> = (passage.matches.iter())
-            .filter_map(|full| definition(corpus, passage, full))
-            .collect();
+        let mut found = Vec::new();
+        for (sentence, matches) in passage.sentences() {
+            let before_bracket = matches.iter().filter(|full| {
+                let end = full.range().end;
+                end < sentence.end && is_bracket[passage.tokens[end].word() as usize]
+            });
+            let define = |full| definition(&corpus.vocabulary, runs, passage, &sentence, full);
+            found.extend(before_bracket.filter_map(define));
+        }
         // *protein phosphatase (PP)* fits *phosphatase* too, but not by its initials.
         found.sort_by_key(|&(at, are_initials, _)| (at, !are_initials));
         found.dedup_by_key(|found| found.0);
-        found.into_iter().map(|found| found.2)
+        Box::from_iter(found.into_iter().map(|found| found.2))
     };
-    corpus.passages.par_iter().flat_map_iter(within).collect()
+    Ok(corpus.map(within)?.into_iter().flatten().collect())
 }
 
 /// With the acronym's position, and whether it consists of just the initials.
 fn definition(
-    corpus: &Corpus,
+    vocabulary: &Vocabulary,
+    runs: &Runs,
     passage: &Indexed,
+    sentence: &Range<usize>,
     full: &Match,
 ) -> Option<(usize, bool, Definition)> {
-    let word = |at: usize| corpus.word(passage.words[at]);
+    let word = |at: usize| vocabulary.word(passage.tokens[at].word());
     let Range { start, end } = full.range();
-    let short = match (full.after > 0).then(|| word(end))? {
+    let short = match word(end) {
         "(" | "[" => {
             let closes = |&at: &usize| matches!(word(at), ")" | "]" | "," | ";");
-            let inside = end + 1..end + usize::from(full.after);
-            end + 1..inside.take(MOST_WORDS + 1).find(closes)?
+            end + 1..(end + 1..sentence.end).take(MOST_WORDS + 1).find(closes)?
         }
-        ")" if full.before >= 2 && word(start - 1) == "(" => start - 2..start - 1,
+        _ if start >= sentence.start + 2 && word(start - 1) == "(" => start - 2..start - 1,
         _ => return None,
     };
     let capitals = passage.capitals_in(short.clone());
+    if capitals.is_empty() {
+        return None;
+    }
+    let candidate = runs.candidate(passage.words(full, &mut Vec::new()))?;
     let spell = |at: usize| {
         let capital = capitals.iter().find(|capital| capital.at as usize == at);
-        capital.map_or(word(at), |capital| corpus.word(capital.written))
+        capital.map_or(word(at), |capital| vocabulary.word(capital.written()))
     };
     let acronym = Vec::from_iter(short.clone().map(spell)).join(" ");
     let full_form = Vec::from_iter(full.range().map(word)).join(" ");
@@ -66,11 +80,8 @@ fn definition(
     let are_initials = initials(&full_form).eq(letters.iter().copied());
     let found = Definition {
         acronym,
-        written: capitals
-            .first()
-            .filter(|_| short.len() == 1)
-            .map(|capital| capital.written),
-        candidate: full.candidate as usize,
+        written: (short.len() == 1).then(|| capitals[0].written()),
+        candidate,
     };
     (are_initials || abbreviates(&letters, &full_form)).then_some((
         short.start,

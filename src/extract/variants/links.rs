@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::{Kind, Variant, acronyms};
+use super::acronyms::Definition;
+use super::{Kind, Variant};
 use crate::extract::casing::Casing;
-use crate::extract::{Action, Candidate, Corpus, Rule};
-use crate::text::{fold_term, fold_word, normalise_term};
+use crate::extract::corpus::Vocabulary;
+use crate::extract::{Action, Candidate, Rule};
+use crate::text::{fold_term, fold_word, normalise_term, term_id};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum End {
@@ -24,8 +26,9 @@ struct Link {
 }
 
 pub(super) fn add(
-    corpus: &Corpus,
+    vocabulary: &Vocabulary,
     casing: &Casing,
+    definitions: Vec<Definition>,
     rows: &mut [Candidate],
     row_of: impl Fn(&str) -> Option<usize> + Sync,
     rules: &[Rule],
@@ -33,8 +36,8 @@ pub(super) fn add(
     let end =
         |written: &str| row_of(written).map_or_else(|| End::Other(fold_term(written)), End::Row);
     let mut links = Links::default();
-    for found in acronyms::definitions(corpus) {
-        let frequency = found.written.map_or(1, |id| casing.counts[&id]);
+    for found in definitions {
+        let frequency = found.written.map_or(1, |id| casing.counts[id as usize]);
         let ends = [End::Row(found.candidate), end(&found.acronym)];
         links.join(
             ends,
@@ -60,10 +63,11 @@ pub(super) fn add(
                 links.part(ends);
                 continue;
             }
-            let spelled = casing
-                .counts
+            let spelled = vocabulary
+                .words
                 .iter()
-                .find(|&(&id, _)| corpus.word(id) == other);
+                .zip(&casing.counts)
+                .find(|(word, _)| word == other);
             let frequency = spelled.map_or(0, |(_, &count)| count);
             links.join(ends, [Kind::Linked; 2], other, frequency);
         }
@@ -72,24 +76,24 @@ pub(super) fn add(
         let variant = match far {
             End::Row(far) => Variant {
                 written: rows[far].text.clone(),
-                string: rows[far].string().into(),
+                id: rows[far].id,
                 kind: link.kind,
-                frequency: rows[far].frequency(),
+                frequency: rows[far].frequency,
             },
             End::Other(_) => Variant {
-                string: normalise_term(&link.written),
-                written: link.written,
+                id: term_id(&normalise_term(&link.written)),
+                written: link.written.into(),
                 kind: link.kind,
                 frequency: link.frequency,
             },
         };
         // Spellings of one string can have different keys: *LTRS* and *LTRs*.
-        if rows[row]
-            .variants
-            .iter()
-            .all(|other| other.string != variant.string)
-        {
-            rows[row].variants.push(variant);
+        let variants = &mut rows[row].variants;
+        if variants.iter().all(|other| other.id != variant.id) {
+            *variants = std::mem::take(variants)
+                .into_iter()
+                .chain([variant])
+                .collect();
         }
     }
 }

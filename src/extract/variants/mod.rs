@@ -6,21 +6,26 @@
 mod acronyms;
 mod groups;
 mod links;
-mod sieve;
 #[cfg(test)]
 mod tests;
 
+use compact_str::CompactString;
+use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::candidates::Runs;
 use super::casing::Casing;
-use super::{Candidate, Corpus, Curation, Decision, Settings, c_value, candidates, decide};
-use crate::text::{Difference, difference, fold_term, normalise_term};
+use super::corpus::Vocabulary;
+use super::strings::{self, Counted};
+use super::{Candidate, Corpus, Curation, Decision, Settings, decide};
+use crate::spill::Result;
+use crate::text::{Difference, difference, fold_term, normalise_term, term_id};
 use groups::{Groups, Member};
 
 pub(crate) struct Variant {
-    pub written: String,
-    /// The normalised string whose hash is its id.
-    pub string: String,
+    pub written: CompactString,
+    /// That of its normalised string, or of the linked term.
+    pub id: i64,
     pub kind: Kind,
     pub frequency: u32,
 }
@@ -62,124 +67,139 @@ impl Kind {
     }
 }
 
-/// The candidates in the order of their labels, the shorter ones inside each, and their sizes.
+/// The candidates in the order of their labels.
 pub(super) fn count(
-    corpus: &mut Corpus,
+    corpus: &Corpus,
     settings: &Settings,
     curation: &Curation,
-) -> (Vec<Candidate>, Vec<Vec<usize>>, Vec<usize>) {
-    sieve::drop_rare(corpus, settings.least_frequency(), curation);
-    let strings = candidates::count(corpus, 1);
-    let casing = Casing::of(corpus);
-    let spell = |string: &Candidate| {
-        let natural = casing.natural(corpus, string);
-        (Casing::key(corpus, string, &natural), natural)
-    };
-    let groups = Groups::new(&strings, spell, curation);
+) -> Result<(Vec<Candidate>, Runs)> {
+    let casing = Casing::of(corpus)?;
+    let (groups, mut runs) = group(corpus, &casing, settings, curation)?;
     let decisions = decide(&curation.verdicts, |_, given| {
         groups.of_string(&given.string)
     });
-
-    let all = groups.all();
-    let row = |group: &&[&Member]| {
-        let decision = decisions.get(&Some(group[0].group)).copied();
-        let row = row(corpus, &strings, &groups, group, decision, settings)?;
-        Some((group[0].group, row))
+    let row = |members: &[&Member]| {
+        let decision = decisions.get(&Some(members[0].group)).copied();
+        row(
+            &corpus.vocabulary,
+            &runs,
+            &groups,
+            members,
+            decision,
+            settings,
+        )
     };
-    let by_group: Vec<&[&Member]> = all.chunk_by(|a, b| a.group == b.group).collect();
-    let mut rows: Vec<_> = by_group.par_iter().filter_map(row).collect();
-    rows.par_sort_unstable_by(|a, b| a.1.0.text.cmp(&b.1.0.text));
-    let mut row_of_group = vec![None; groups.count()];
-    for (row, (group, _)) in rows.iter().enumerate() {
-        row_of_group[*group] = Some(row);
+    let (all, mut rows) = (groups.all(), Vec::new());
+    // Collecting them all at once would hold each twice.
+    for some in Vec::from_iter(all.chunk_by(|a, b| a.group == b.group)).chunks(1 << 16) {
+        rows.par_extend(some.par_iter().filter_map(|members| row(members)));
     }
-    let (mut rows, sizes): (Vec<_>, Vec<_>) = rows.into_iter().map(|(_, row)| row).unzip();
+    drop(all);
+    rows.par_sort_unstable_by(|a: &Candidate, b| a.text.cmp(&b.text));
 
-    let row_of = |string: usize| row_of_group[groups.of_counted(string)];
-    let mut nested = vec![Vec::new(); rows.len()];
-    for (string, inside) in c_value::nested_candidates(&strings).into_iter().enumerate() {
-        if let Some(row) = row_of(string) {
-            // A person may have merged a term with one inside it.
-            let shorter = inside.into_iter().filter_map(row_of);
-            nested[row].extend(shorter.filter(|&other| sizes[other] < sizes[row]));
-            nested[row].sort_unstable();
-            nested[row].dedup();
-        }
+    let mut row_of_group = vec![None; groups.count()];
+    for (row, position) in rows.iter().zip(0..) {
+        row_of_group[groups.of_counted(row.run as usize) as usize] = Some(position);
     }
-    candidates::assign(corpus, |_, found| row_of(found.candidate as usize));
-    candidates::gather(corpus, &mut rows);
-    let row_of_written = |written: &str| row_of_group[groups.of_written(written)?];
-    links::add(corpus, &casing, &mut rows, row_of_written, &curation.rules);
-    (rows, nested, sizes)
+    let row_of_run = |run| row_of_group[groups.of_counted(run) as usize];
+    runs.candidates = (0..runs.words.list.len()).map(row_of_run).collect();
+    let row_of = |written: &str| Some(row_of_group[groups.of_written(written)? as usize]? as usize);
+    let definitions = acronyms::definitions(corpus, &runs)?;
+    links::add(
+        &corpus.vocabulary,
+        &casing,
+        definitions,
+        &mut rows,
+        row_of,
+        &curation.rules,
+    );
+    Ok((rows, runs))
 }
 
-/// A group's candidate and its size, if it has earned one. Its commonest member comes first.
-fn row(
+fn group<'a>(
     corpus: &Corpus,
-    strings: &[Candidate],
+    casing: &Casing,
+    settings: &Settings,
+    curation: &'a Curation,
+) -> Result<(Groups<'a>, Runs)> {
+    // What was judged as *AIDS* stays apart from *aid*, however the text now writes it.
+    let acronyms = (curation.verdicts.iter()).filter(|given| given.written.ends_with('S'));
+    let acronyms: HashMap<&str, &str> = acronyms.map(|it| (&*it.string, &*it.written)).collect();
+    let spell = |string: &Counted| {
+        let (text, natural) = (corpus.vocabulary.join(string.words), casing.natural(string));
+        let written = natural.as_ref().unwrap_or(&text);
+        let plain_key = fold_term(written);
+        let size = plain_key.len() as u32;
+        let judged = acronyms.get(&*text).map(|judged| fold_term(judged));
+        let key = judged.or_else(|| casing.key_as_acronym(string, written));
+        let counts = (string.words.to_vec(), string.frequency(), size);
+        (text, natural, key.unwrap_or(plain_key), counts)
+    };
+    let (mut groups, mut runs) = (Groups::new(curation), Runs::default());
+    strings::count(corpus, settings, curation, spell, |spelled| {
+        let (text, natural, key, (words, frequency, size)) = spelled;
+        runs.words.intern(&words);
+        let member = groups.push(&text, natural.as_ref().unwrap_or(&text), &key);
+        (member.frequency, member.size) = (frequency, size);
+    })?;
+    groups.curate();
+    Ok((groups, runs))
+}
+
+/// A group's candidate, if it has earned one. Its commonest member comes first.
+fn row(
+    vocabulary: &Vocabulary,
+    runs: &Runs,
     groups: &Groups,
     members: &[&Member],
     decision: Option<Decision>,
     settings: &Settings,
-) -> Option<(Candidate, usize)> {
+) -> Option<Candidate> {
     let frequency = members.iter().map(|member| member.frequency).sum();
     let is_rare = frequency < settings.least_frequency();
     if is_rare && decision.is_none() {
         return None;
     }
-    let counted = |member: &&'_ Member| Some(&strings[member.counted?]);
-    let long_enough = |member: &&&Member| {
-        counted(member).is_some_and(|string| string.word_count() >= settings.min_words)
-    };
-    let commonest = *members.iter().find(long_enough)?;
+    let words = |member: &Member| runs.words.list.get(member.number as usize);
+    let long_enough =
+        |member: &Member| member.frequency > 0 && words(member).len() >= settings.min_words;
+    let commonest = *members.iter().find(|member| long_enough(member))?;
 
     // A term keeps the id that it had, whichever of its spellings is now the commonest.
-    let first = |has: fn(&Member) -> bool| {
+    let first = |has: &dyn Fn(&Member) -> bool| {
         let named = members.iter().filter(|member| has(member));
         named.min_by_key(|member| member.was_merged_in).copied()
     };
-    let anchor = first(|member| member.last_label.is_some())
-        .or_else(|| first(|member| member.is_known))
+    let anchor = first(&|member| groups.last_label(member).is_some())
+        .or_else(|| first(&|member| member.known.is_some()))
         .unwrap_or(commonest);
     let is_accepted = decision.is_some_and(|decision| decision.accepted == Some(true));
-    let frozen = (anchor.last_label.filter(|_| is_accepted))
+    let frozen = (groups.last_label(anchor).filter(|_| is_accepted))
         .filter(|label| groups.of_written(label) == Some(anchor.group));
-    let label = frozen.unwrap_or_else(|| {
-        let own = members.iter().filter(long_enough);
-        let own = own.min_by_key(|member| member.was_merged_in);
-        &own.unwrap_or(&commonest).written
-    });
+    let label = frozen.unwrap_or_else(|| groups.written(first(&long_enough).unwrap_or(commonest)));
 
-    let words = &counted(&commonest)?.words;
-    let mut row = Candidate::new(corpus, label.into(), words, frequency);
-    (row.decision, row.is_rare) = (decision, is_rare);
-    row.string = (anchor.string != label).then(|| anchor.string.to_string());
+    let run = (commonest.number as usize, words(commonest));
+    let mut row = Candidate::new(vocabulary, label, groups.string(anchor), run, frequency);
+    (row.decision, row.is_rare, row.size) = (decision, is_rare, commonest.size);
     if members.len() > 1 {
         let labelled = normalise_term(label);
         let variant = |member: &&Member| {
-            let (written, kind) = match member.string == labelled {
+            let (string, written) = (groups.string(member), groups.written(member));
+            let (written, kind) = match string == labelled {
                 true => (label, Kind::Label),
-                false => {
-                    let differs = difference(label, &member.written);
-                    (
-                        &*member.written,
-                        differs.map_or(Kind::Merged, Kind::Differs),
-                    )
-                }
+                false => (
+                    written,
+                    difference(label, written).map_or(Kind::Merged, Kind::Differs),
+                ),
             };
             Variant {
                 written: written.into(),
-                string: member.string.to_string(),
+                id: term_id(string),
                 kind,
                 frequency: member.frequency,
             }
         };
         row.variants = members.iter().map(variant).collect();
     }
-    Some((row, size(&commonest.written)))
-}
-
-/// Larger for a term than for any inside it, however hyphens join their words.
-fn size(written: &str) -> usize {
-    fold_term(written).len()
+    Some(row)
 }

@@ -23,22 +23,23 @@ fn ranking(lines: &[String], settings: &Settings, random: &mut Rng) -> Ranking {
     };
     let mut stored: Vec<_> = lines.chunks(9).zip(0..).map(stored).collect();
     random.shuffle(&mut stored);
+    let budget = crate::extract::tests::random_budget(random);
     let threads = rayon::ThreadPoolBuilder::new().num_threads(random.usize(1..4));
     threads.build().unwrap().install(|| {
-        let mut indexer = Indexer::new(settings.clone());
+        let mut indexer = Indexer::new(settings.clone(), &budget);
         indexer.add(&stored).unwrap();
         let counted = Candidates::count(indexer.finish(), settings, &Curation::default());
-        rank(counted, settings, Vec::new())
+        rank(counted.unwrap(), settings, Vec::new()).unwrap()
     })
 }
 
 fn frequencies(ranking: &Ranking) -> BTreeMap<&str, u32> {
     let all = ranking.candidates.iter();
-    all.map(|a| (a.text.as_str(), a.frequency())).collect()
+    all.map(|a| (a.text.as_str(), a.frequency)).collect()
 }
 
 #[test]
-fn each_string_keeps_its_count_in_one_row_whatever_the_threads_and_the_minimum() {
+fn each_string_keeps_its_count_in_one_row_whatever_the_threads_the_budget_and_the_minimum() {
     let words: Vec<&str> = WORDS.split(' ').collect();
     let mut merged = 0;
     for seed in 0..25 {
@@ -78,9 +79,9 @@ fn each_string_keeps_its_count_in_one_row_whatever_the_threads_and_the_minimum()
                 Vec::from_iter(spellings.map(|v| (v.written.as_str(), v.frequency)));
             merged += spellings.len();
             if spellings.is_empty() {
-                spellings.push((&row.text, row.frequency()));
+                spellings.push((&row.text, row.frequency));
             }
-            assert_eq!(spellings.iter().map(|s| s.1).sum::<u32>(), row.frequency());
+            assert_eq!(spellings.iter().map(|s| s.1).sum::<u32>(), row.frequency);
             for (written, frequency) in spellings {
                 assert_eq!(fold_term(written), fold_term(&row.text), "seed {seed}");
                 assert_eq!(

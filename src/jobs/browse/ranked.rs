@@ -2,12 +2,10 @@
 
 use clap::ValueEnum;
 use foldhash::HashMap;
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 use super::verdicts::Verdicts;
 use crate::store::{Measure, RankedTerm, Verdict, VerdictFilter};
-use crate::text::normalise_term;
+use crate::text::{normalise_term, plain};
 
 /// Scores are ranked and printed to six decimals, so a printed score finds its own row.
 const ROUNDING: f64 = 0.000_000_5;
@@ -60,7 +58,7 @@ impl Ranked {
     }
 
     pub(super) fn find(&self, filter: &Filter, verdicts: &Verdicts) -> Vec<&RankedTerm> {
-        let text = plain(&filter.text);
+        let text = plain(&normalise_term(&filter.text));
         let least = filter.min_score.map(|least| least - ROUNDING);
         let passes = |(term, names): (&RankedTerm, &Box<str>)| {
             (text.is_empty() || names.contains(&text))
@@ -108,13 +106,5 @@ impl RankedTerm {
             Measure::Snc => self.snc_value,
             Measure::Frequency => self.frequency.into(),
         }
-    }
-}
-
-fn plain(name: &str) -> String {
-    let name = normalise_term(&name.replace('-', " "));
-    match name.is_ascii() {
-        true => name,
-        false => name.nfkd().filter(|&c| !is_combining_mark(c)).collect(),
     }
 }

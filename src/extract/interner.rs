@@ -1,0 +1,84 @@
+//! Numbers distinct strings, or runs of word ids, from 0.
+//!
+//! They lie end to end in one buffer. A large corpus has millions, and an allocation for each would
+//! take several times their size.
+
+use std::hash::{BuildHasher, Hash};
+use std::ops::{Index, Range};
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+pub(super) trait Buffer: Default + Index<Range<usize>, Output: Hash + Eq> {
+    /// Returns the new length.
+    fn append(&mut self, item: &Self::Output) -> usize;
+}
+
+impl Buffer for String {
+    fn append(&mut self, item: &str) -> usize {
+        self.push_str(item);
+        self.len()
+    }
+}
+
+impl Buffer for Vec<u32> {
+    fn append(&mut self, item: &[u32]) -> usize {
+        self.extend_from_slice(item);
+        self.len()
+    }
+}
+
+/// The items alone, which need not be distinct.
+#[derive(Default)]
+pub(super) struct List<B> {
+    buffer: B,
+    ends: Vec<usize>,
+}
+
+impl<B: Buffer> List<B> {
+    pub(super) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(super) fn get(&self, number: usize) -> &B::Output {
+        let start = number.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.buffer[start..self.ends[number]]
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &B::Output> {
+        (0..self.len()).map(|number| self.get(number))
+    }
+
+    pub(super) fn push(&mut self, item: &B::Output) {
+        self.ends.push(self.buffer.append(item));
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Interner<B> {
+    pub list: List<B>,
+    numbers: HashTable<u32>,
+    hasher: RandomState,
+}
+
+impl<B: Buffer> Interner<B> {
+    pub(super) fn find(&self, item: &B::Output) -> Option<usize> {
+        let is_it = |&number: &u32| self.list.get(number as usize) == item;
+        let found = self.numbers.find(self.hasher.hash_one(item), is_it);
+        found.map(|&number| number as usize)
+    }
+
+    pub(super) fn intern(&mut self, item: &B::Output) -> usize {
+        let (list, hasher) = (&self.list, &self.hasher);
+        let entry = self.numbers.entry(
+            hasher.hash_one(item),
+            |&number| list.get(number as usize) == item,
+            |&number| hasher.hash_one(list.get(number as usize)),
+        );
+        let number = *entry.or_insert(list.len() as u32).get() as usize;
+        if number == list.len() {
+            self.list.push(item);
+        }
+        number
+    }
+}
