@@ -55,7 +55,11 @@ export function onKeys(actions) {
     const isTyping =
       event.target instanceof Element &&
       event.target.matches("input:not([type=checkbox]), textarea, select");
-    const action = actions[event.key?.toLowerCase()];
+    // A keyboard in another script has the keys in the same places.
+    const key = /^[\p{L}\p{M}](?<!\p{sc=Latin})$/u.test(event.key)
+      ? event.code.slice(3)
+      : event.key;
+    const action = actions[key?.toLowerCase()];
     if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     if (!event.repeat) action();

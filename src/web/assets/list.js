@@ -81,7 +81,10 @@ function enableSelection() {
       chosen.at(-1)?.box.focus({ preventScroll: true });
     };
   }
-  part("undo").onclick = () => submit({ undo: last.id }, "Undone.");
+  part("undo").onclick = () => {
+    if (document.activeElement === part("undo")) rows[anchor]?.box.focus({ preventScroll: true });
+    submit({ undo: last.id }, "Undone.");
+  };
   const [accept, reject, unsure] = buttons;
   onKeys({
     a: () => accept?.click(),

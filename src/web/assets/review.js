@@ -23,12 +23,19 @@ function show() {
   part("card").hidden = !card;
   part("idle").hidden = !!card;
   if (!card) showIdle();
+  else if (document.activeElement === document.body) focusCard();
   for (const id of ["accept", "reject", "unsure", "skip"]) part(id).ariaDisabled = String(!card);
   part("undo").ariaDisabled = String(deck.steps.length === 0);
   firstVersion ||= deck.version;
   const news = `Version ${deck.version} has been published, and the queue now follows it.`;
   say("news", deck.version === firstVersion ? "" : news);
   showSteps();
+}
+
+/** Lets the arrow keys scroll the card. */
+function focusCard() {
+  part("term").tabIndex = -1;
+  part("term").focus({ preventScroll: true });
 }
 
 function showIdle() {
@@ -98,10 +105,14 @@ onKeys({
   w: () => part("whole").click(),
 });
 note.onkeydown = (event) => {
-  if (["Enter", "Escape"].includes(event.key) && !event.isComposing) note.blur();
+  if (!["Enter", "Escape"].includes(event.key) || event.isComposing) return;
+  note.blur();
+  focusCard();
 };
 
 const scope = find("scope", HTMLSelectElement);
+// Going back would otherwise restore the choice that led away from this page.
+scope.autocomplete = "off";
 scope.value = address.has("second_opinion") ? "second" : "";
 scope.onchange = () => {
   if (scope.value) address.set("second_opinion", "on");

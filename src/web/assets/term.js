@@ -1,7 +1,7 @@
 // A term's page: a verdict, and the entry.
 
 import "./frame.js";
-import { find, part } from "./dom.js";
+import { find, part, say } from "./dom.js";
 import { editEntry } from "./entry.js";
 import * as outbox from "./outbox.js";
 
@@ -11,6 +11,7 @@ const isEditing = form instanceof HTMLFormElement ? editEntry(form, term.term) :
 let last = "";
 
 for (const button of part("judge").querySelectorAll("button")) {
+  if (button.value === history.state?.pressed) button.focus({ preventScroll: true });
   button.onclick = () => {
     last = outbox.submit({
       verdict: button.value,
@@ -20,6 +21,17 @@ for (const button of part("judge").querySelectorAll("button")) {
     });
   };
 }
+history.replaceState(null, "");
 
 // A verdict changes the history, and whether there is an entry.
-outbox.onSettled((sent) => sent.id === last && !isEditing() && location.reload());
+outbox.onSettled((sent, terms) => {
+  if (sent.id !== last) return;
+  if (!isEditing()) {
+    history.replaceState({ pressed: sent.verdict }, "");
+    location.reload();
+  } else if (terms?.[0]) {
+    const { verdict, disputed } = terms[0];
+    say("standing", disputed ? "disputed" : (verdict ?? "withdrawn"));
+    part("standing").className = `badge ${verdict ?? ""}`;
+  }
+});
