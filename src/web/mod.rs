@@ -88,6 +88,12 @@ pub(crate) fn serve(
         .route("/api/session", post(sign_in::begin).delete(sign_in::end))
         .route("/assets/{name}", get(assets::send))
         .fallback(async || Failure::new(StatusCode::NOT_FOUND, "there is no such page"))
+        .method_not_allowed_fallback(async || {
+            Failure::new(
+                StatusCode::METHOD_NOT_ALLOWED,
+                "this route takes another method",
+            )
+        })
         .layer(DefaultBodyLimit::max(BODY_BYTES))
         .layer(middleware::from_fn_with_state(site.clone(), guard::around))
         .with_state(site);

@@ -220,8 +220,9 @@ fn learn_from_verdicts(
     Ok(judged.len())
 }
 
+/// Verdicts are left out. They come from the top of the list, and would move the cut far too much.
 fn likely_terms(estimates: &[Estimate]) -> usize {
-    let mut chances: Vec<f64> = estimates.iter().map(|e| e.score() / 100.0).collect();
+    let mut chances: Vec<f64> = estimates.iter().map(|e| percent(e.prior) / 100.0).collect();
     chances.par_sort_unstable_by(|a, b| b.total_cmp(a));
     let real = chances.iter().sum::<f64>() / CANDIDATE_RECALL;
     // F1 rises as long as the next term's chance is more than half of it.

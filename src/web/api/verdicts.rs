@@ -13,6 +13,7 @@ use crate::web::{Failure, State};
 
 const MOST_TERMS: usize = 500;
 const NOTE_CHARS: usize = 10_000;
+const TERM_CHARS: usize = 1_000;
 const ID_BYTES: usize = 64;
 
 #[derive(Deserialize)]
@@ -59,6 +60,7 @@ impl Submission {
             (Some(Word::Clear), ..) if self.is_final => "clear cannot be final",
             (Some(_), [_, ..], None) | (None, [], Some(_)) => {
                 let shown = |it: &Term| {
+                    at_most(TERM_CHARS, it.term.chars().count(), "characters in a term")?;
                     Ok(Shown {
                         term: it.term.clone(),
                         id: it.term_id.as_deref().map(id).transpose()?,

@@ -73,6 +73,7 @@ function showSteps() {
       make("span", `badge ${isUnsent ? "" : verdict}`, isUnsent ? waiting : verdict),
     );
   });
+  say("spoken", Array.from(rows.at(-1)?.children ?? [], (it) => it.textContent).join(": "));
   const hint = make("li", "soft", "Each shows here once it is saved.");
   const list = make("ol", "", ...(rows.length > 0 ? rows.reverse() : [hint]));
   // Replacing equal rows would take the focus from their links.

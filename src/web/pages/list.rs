@@ -7,7 +7,7 @@ use axum::extract::Query;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Asked, Frame, export, missing, render};
+use super::{Answer, Asked, Frame, export, missing, render, review};
 use crate::jobs::browse::{self, Filter, View};
 use crate::jobs::{count, grouped, lookup};
 use crate::store::{Measure, RankedTerm, Store, Version, VersionName};
@@ -75,8 +75,12 @@ impl Address {
             min_score: given(&self.min_score).map(number).transpose()?,
             verdict: given(&self.verdict).map(choice).transpose()?,
             text: self.q.clone(),
-            only_new: self.new.is_some(),
+            only_new: self.only_new(),
         })
+    }
+
+    fn only_new(&self) -> bool {
+        (self.new.as_deref()).is_some_and(|it| !["0", "off", "false", "no"].contains(&it))
     }
 
     fn link(&self) -> String {
@@ -143,16 +147,22 @@ pub(in crate::web) async fn show(
     if let Some(format) = &address.format {
         let kind = export::sheet_kind(format)?;
         let file = async move |store: &mut Store| {
-            let (frame, _, view) = open(store, &shared, visitor, &address).await?;
+            let frame =
+                Frame::new(store, &shared, visitor, address.corpus.as_deref(), "terms").await?;
+            let (_, view) = open(store, &shared, &frame, &address).await?;
             export::list(&frame.corpus, kind, &view, &filter)
         };
         return site.database.run_long(file).await;
     }
     let page = async move |store: &mut Store| {
-        let (frame, version, view) = open(store, &shared, visitor, &address).await?;
-        address.corpus = Some(frame.corpus.name.clone());
+        let frame = Frame::new(store, &shared, visitor, address.corpus.as_deref(), "terms").await?;
         let mut versions = store.version_names(&frame.corpus).await?;
+        if versions.is_empty() {
+            return review::unranked(frame);
+        }
         versions.retain(|version| version.has_scores);
+        let (version, view) = open(store, &shared, &frame, &address).await?;
+        address.corpus = Some(frame.corpus.name.clone());
         let size = address.limit.unwrap_or(USUAL_ROWS).max(1);
         render(&Page {
             page: view.page(&filter, address.from.unwrap_or_default(), size),
@@ -169,12 +179,11 @@ pub(in crate::web) async fn show(
 async fn open(
     store: &mut Store,
     site: &Site,
-    visitor: Visitor,
+    frame: &Frame,
     address: &Address,
-) -> Result<(Frame, Version, View)> {
-    let frame = Frame::new(store, site, visitor, address.corpus.as_deref(), "terms").await?;
+) -> Result<(Version, View)> {
     let version = lookup::version(store, &frame.corpus, given(&address.version));
     let version = version.await.map_err(missing)?;
     let view = site.shelf.view(store, &frame.corpus, &version).await?;
-    Ok((frame, version, view))
+    Ok((version, view))
 }

@@ -3,6 +3,7 @@
 use askama::Template;
 use axum::Extension;
 use axum::extract::Query;
+use axum::response::Response;
 
 use super::{Answer, Asked, Frame, Which, render};
 use crate::store::Store;
@@ -14,6 +15,14 @@ use crate::web::sign_in::Visitor;
 struct Page {
     frame: Frame,
     has_version: bool,
+}
+
+/// Says what to do with a corpus that has no version yet.
+pub(super) fn unranked(frame: Frame) -> anyhow::Result<Response> {
+    render(&Page {
+        frame,
+        has_version: false,
+    })
 }
 
 pub(in crate::web) async fn show(

@@ -161,7 +161,7 @@ fn empty_states_say_what_to_do() {
     site.get("").says(404, "<code>termbase run PATH</code>");
     sandbox.write("eyes/a.pos", sentences(&[(1, "It/PRP is/VBZ")]));
     sandbox.ok("ingest eyes");
-    for (page, status) in [("", 200), ("corpus", 200), ("terms", 404)] {
+    for (page, status) in [("", 200), ("corpus", 200), ("terms", 200)] {
         site.get(page).says(status, "<code>termbase refresh</code>");
     }
     sandbox.ok("refresh");

@@ -86,10 +86,14 @@ fn a_submission_that_is_sent_again_does_nothing() {
         site.post("verdicts", &accept).json()["terms"][0]["verdict"],
         "rejected"
     );
+    // The later word stays. Once that is the same again, the first can be undone, and only once.
+    site.post("verdicts", &undo("2", "1")).says(200, "rejected");
+    sandbox.ok("verdict accept 'optic nerve' --reviewer retina");
     for _ in 0..2 {
-        site.post("verdicts", &undo("2", "1")).json();
+        site.post("verdicts", &undo("3", "1")).json();
     }
-    let expected = ["accepted", "rejected", ""].map(|it| format!("optic nerve|{it}|retina"));
+    let expected =
+        ["accepted", "rejected", "accepted", ""].map(|it| format!("optic nerve|{it}|retina"));
     assert_eq!(history(&sandbox), expected);
 }
 
@@ -147,6 +151,10 @@ fn a_verdict_is_stored_though_its_term_has_been_dropped_or_forgotten() {
     sandbox.ok("versions remove 1");
     sandbox.ok("versions remove 2");
     judge("3", "rejected");
+    let mut endless = verdict("4", "accepted", &"nerve ".repeat(200));
+    endless["terms"][0]["term_id"] = id.as_str().into();
+    site.post("verdicts", &endless)
+        .says(400, "characters in a term");
     assert_eq!(standing(&sandbox), ["optic nerves|rejected"]);
 }
 
