@@ -98,8 +98,8 @@ impl Shelf {
         &self.budget
     }
 
-    pub(crate) fn put<T: Pod>(&self, items: Vec<T>) -> Result<Block<T>> {
-        let bytes: &[u8] = bytemuck::cast_slice(&items);
+    pub(crate) fn put<T: Pod>(&self, items: impl AsRef<[T]> + Into<Box<[T]>>) -> Result<Block<T>> {
+        let bytes: &[u8] = bytemuck::cast_slice(items.as_ref());
         let reserve = |room: usize| room.checked_sub(bytes.len());
         if self
             .budget
@@ -112,7 +112,7 @@ impl Shelf {
         }
         let offset = self.end.fetch_add(bytes.len() as u64, Relaxed);
         self.file()?.write_all_at(bytes, offset).map_err(Error)?;
-        let length = items.len();
+        let length = items.as_ref().len();
         Ok(Block::Written { offset, length })
     }
 

@@ -122,10 +122,7 @@ fn report(title: &str, times: &Times) {
 }
 
 pub(super) fn review(bench: &Bench, folder: &str) -> Result<()> {
-    let listing = |arguments: &[&str]| -> Result<Vec<Value>> {
-        let output = bench.command(arguments).arg("--output=json").output()?;
-        Ok(serde_json::from_slice(&output.stdout)?)
-    };
+    let listing = |arguments: &[&str]| bench.listing(arguments);
     bench.termbase(&["run", folder, "--corpus", "speed"])?;
     let terms = listing(&["terms", "--limit", IN_PLAY])?;
     anyhow::ensure!(terms.len() > JUDGED, "the corpus has too few terms");

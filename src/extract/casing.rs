@@ -29,7 +29,18 @@ pub(super) fn for_each_capital(
     });
     // A bullet or a number may come first.
     let first = (words.iter()).position(|word| written(word).contains(char::is_alphabetic));
+    let end = words.last().map_or(0, |word| word.span.end);
+    let next_capital = |from: usize| {
+        let may_be_one = |byte: &u8| byte.is_ascii_uppercase() | !byte.is_ascii();
+        let found = text.as_bytes()[from..end].iter().position(may_be_one);
+        found.map_or(end, |offset| from + offset)
+    };
+    let mut capital = None;
     for (at, word) in words.iter().enumerate() {
+        capital.take_if(|&mut offset| offset < word.span.start);
+        if *capital.get_or_insert_with(|| next_capital(word.span.start)) >= word.span.end {
+            continue;
+        }
         let (form, mut spelling) = (sentence.form(word), written(word));
         if spelling == form || !spelling.contains(char::is_uppercase) {
             continue;

@@ -39,14 +39,19 @@ impl Vocabulary {
         self.words.len()
     }
 
-    /// Something for each word, by its id.
-    pub(super) fn map<T: Send>(&self, each: impl Fn(&str) -> T + Sync) -> Vec<T> {
-        let ids = (0..self.len()).into_par_iter();
-        ids.map(|id| each(self.words.get(id))).collect()
+    /// Something for each normalised word, by its id. Most other spellings get a default instead.
+    pub(super) fn map<T: Default + Send>(&self, each: impl Fn(usize, &str) -> T + Sync) -> Vec<T> {
+        let of = |id| match self.words.get(id) {
+            word if word.contains(|c: char| c.is_ascii_uppercase()) => T::default(),
+            word => each(id, word),
+        };
+        (0..self.len()).into_par_iter().map(of).collect()
     }
 
     pub(super) fn join(&self, words: &[u32]) -> String {
-        Vec::from_iter(words.iter().map(|&id| self.word(id))).join(" ")
+        let mut text = String::with_capacity(16 * words.len());
+        text.extend(words.iter().flat_map(|&id| [" ", self.word(id)]).skip(1));
+        text
     }
 
     pub(super) fn is_listed_preposition(&self, id: u32) -> bool {

@@ -1,5 +1,6 @@
 //! Turns stored passages into a [`Corpus`].
 
+use std::hash::Hash;
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -15,7 +16,7 @@ use crate::spill::{Budget, Shelf};
 use crate::text::{Passage, Sentence, parts};
 
 /// A thread forgets its words when it has this many. The common ones soon come back.
-const MOST_CACHED: usize = 100_000;
+const MOST_CACHED: usize = 50_000;
 
 /// Builds a [`Corpus`] from batches of passages, in any order, on all cores.
 pub(crate) struct Indexer {
@@ -32,8 +33,10 @@ pub(crate) struct Indexer {
 /// What a thread keeps from one passage to the next.
 #[derive(Default)]
 struct Draft {
-    /// With these, only a rare word takes a shared lock.
-    known: HashMap<CompactString, Entry>,
+    /// By their short forms. With these, only a rare or long word takes a shared lock.
+    known: HashMap<u128, Entry>,
+    /// The same for words with capitals.
+    spellings: HashMap<CompactString, u32>,
     tokens: Vec<Token>,
     sentence_ends: Vec<u32>,
     capitals: Vec<Capital>,
@@ -102,7 +105,14 @@ impl Indexer {
             self.add_matches(draft, sentence, first, &mut chars);
             if self.settings.merges() {
                 for_each_capital(sentence, &passage.text, |at, written, is_chosen| {
-                    let written = self.intern(&mut draft.known, written).id;
+                    let written = match draft.spellings.get(written) {
+                        Some(&id) => id,
+                        None => remember(
+                            &mut draft.spellings,
+                            written.into(),
+                            self.intern(written).id,
+                        ),
+                    };
                     (draft.capitals).push(Capital::new(first + at, written, is_chosen));
                 });
             }
@@ -120,7 +130,14 @@ impl Indexer {
         draft.symbols.clear();
         draft.entries.clear();
         for (at, word) in sentence.words().iter().enumerate() {
-            let entry = self.intern(&mut draft.known, sentence.form(word));
+            let (short, intern) = (sentence.short_form(word), || {
+                self.intern(sentence.form(word))
+            });
+            let entry = match (short, short.and_then(|short| draft.known.get(&short))) {
+                (_, Some(&entry)) => entry,
+                (Some(short), None) => remember(&mut draft.known, short, intern()),
+                (None, None) => intern(),
+            };
             let tag = self.settings.tag(sentence, at);
             draft.tokens.push(Token::new(entry.id, tag));
             (draft.symbols).push(Symbol::of(tag, entry.id < self.stop_words.start));
@@ -158,20 +175,22 @@ impl Indexer {
         }
     }
 
-    fn intern(&self, known: &mut HashMap<CompactString, Entry>, form: &str) -> Entry {
-        if let Some(&entry) = known.get(form) {
-            return entry;
-        }
+    fn intern(&self, form: &str) -> Entry {
         let is_joined =
             self.settings.merges() && form.contains(|c: char| c == '-' || !c.is_ascii());
-        let size = if is_joined { parts(form) as u32 } else { 1 };
-        let id = lock(&self.ids).intern(form) as u32;
-        if known.len() == MOST_CACHED {
-            known.clear();
+        Entry {
+            size: if is_joined { parts(form) as u32 } else { 1 },
+            id: lock(&self.ids).intern(form) as u32,
         }
-        known.insert(form.into(), Entry { id, size });
-        Entry { id, size }
     }
+}
+
+fn remember<K: Hash + Eq, V: Copy>(cache: &mut HashMap<K, V>, key: K, value: V) -> V {
+    if cache.len() == MOST_CACHED {
+        cache.clear();
+    }
+    cache.insert(key, value);
+    value
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -29,6 +29,7 @@ pub(super) struct Dealer {
 }
 
 impl Dealer {
+    #[inline]
     pub(super) fn add(&mut self, owner: usize, write: impl FnOnce(&mut Vec<u32>)) {
         let part = &mut self.parts[owner >> self.bits];
         part.extend([(owner & ((1 << self.bits) - 1)) as u32, 0]);
@@ -59,19 +60,23 @@ pub(super) fn deal(
     let mut parts = Vec::from_iter((0..owners).step_by(width).map(empty));
 
     let shelf = budget.shelf();
-    let deal_some = |passages: Vec<usize>| -> Result<Vec<Block<u32>>> {
-        let mut dealer = Dealer {
-            bits: width.ilog2(),
-            parts: vec![Vec::new(); parts.len()],
-        };
+    let dealer = || Dealer {
+        bits: width.ilog2(),
+        parts: vec![Vec::new(); parts.len()],
+    };
+    let deal_some = |dealer: &mut Dealer, passages: Vec<usize>| -> Result<Vec<Block<u32>>> {
+        dealer.parts.iter_mut().for_each(Vec::clear);
         for at in passages {
-            corpus.read(at, |passage| deal(at, passage, &mut dealer))?;
+            corpus.read(at, |passage| deal(at, passage, dealer))?;
         }
-        dealer.parts.into_iter().map(|it| shelf.put(it)).collect()
+        dealer.parts.iter().map(|it| shelf.put(&it[..])).collect()
     };
     let at_once = (budget.bytes() / BUDGET_PER_PASSAGE).clamp(1, PASSAGES_AT_ONCE);
     let all = (0..corpus.passages.len()).into_par_iter().chunks(at_once);
-    for blocks in all.map(deal_some).collect::<Result<Vec<_>>>()? {
+    for blocks in all
+        .map_init(dealer, deal_some)
+        .collect::<Result<Vec<_>>>()?
+    {
         for (part, block) in parts.iter_mut().zip(blocks) {
             part.1.push(block);
         }

@@ -106,15 +106,15 @@ fn read(record: &[u32]) -> Occurrence<'_> {
     }
 }
 
-fn strings<T>(
-    family: &mut [Occurrence],
+fn strings<'a, T>(
+    family: &'a mut [Occurrence],
     vocabulary: &Vocabulary,
     describe: impl Fn(&Counted) -> T,
 ) -> impl Iterator<Item = T> {
     family.sort_by(|a, b| a.words().cmp(b.words()));
     let mut strings = Vec::from_iter(family.chunk_by(|a, b| a.words().eq(b.words())));
-    let text = |same: &[Occurrence]| Vec::from_iter(same[0].words().map(|id| vocabulary.word(id)));
-    strings.sort_by_key(|same| text(same));
+    let text = |same: &&'a [Occurrence]| same[0].words().map(|id| vocabulary.word(id));
+    strings.sort_by(|a, b| text(a).cmp(text(b)));
     strings.into_iter().map(move |occurrences| {
         let words = &Vec::from_iter(occurrences[0].words());
         describe(&Counted { words, occurrences })
@@ -138,7 +138,7 @@ impl Families {
         curation: &Curation,
         matches: usize,
     ) -> Self {
-        let by_word = vocabulary.map(|word| match settings.merges() {
+        let by_word = vocabulary.map(|_, word| match settings.merges() {
             true => {
                 let hashes = [false, true].map(|is_head| Hash::of(&fold_word(word, is_head)));
                 (hashes, follows_head(Some(word)))
@@ -176,7 +176,7 @@ impl Families {
 }
 
 /// A polynomial hash, from which that of a concatenation follows.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Hash {
     value: u64,
     shift: u64,

@@ -49,7 +49,7 @@ pub(crate) fn parts(word: &str) -> usize {
 /// `None` for strings that do not share a key.
 pub(crate) fn difference(label: &str, variant: &str) -> Option<Difference> {
     let partly = |term: &str, last: Difference| {
-        let mut key = String::new();
+        let mut key = String::with_capacity(term.len());
         for word in term.split_whitespace() {
             push_word(&mut key, word, false, last);
         }
@@ -60,7 +60,11 @@ pub(crate) fn difference(label: &str, variant: &str) -> Option<Difference> {
         Difference::Possessive,
         Difference::Spelling,
     ];
-    let found = (slighter.into_iter()).find(|&last| partly(label, last) == partly(variant, last));
+    let is_enough = |&last: &Difference| partly(label, last) == partly(variant, last);
+    // Most variants differ in number.
+    let found = Some(Difference::Spelling)
+        .filter(is_enough)
+        .and_then(|_| slighter.into_iter().find(is_enough));
     found.or_else(|| {
         let key = fold_term(variant);
         (fold_term(label) == key).then(|| match partly(variant, ALL) == key {
@@ -80,7 +84,8 @@ fn push_word(key: &mut String, written: &str, is_head: bool, last: Difference) {
     };
     // A hyphen at either end is a sign: *CD4- cells* are not *CD4 cells*.
     let inner = word.trim_matches(HYPHENS);
-    let (before, after) = word.split_once(inner).unwrap_or_default();
+    let start = word.len() - word.trim_start_matches(HYPHENS).len();
+    let (before, after) = (&word[..start], &word[start + inner.len()..]);
     key.push_str(before);
     let mut parts = inner.split(HYPHENS).peekable();
     while let Some(part) = parts.next() {

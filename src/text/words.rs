@@ -15,25 +15,37 @@ pub(crate) struct Word {
     form: Range<usize>,
 }
 
-/// The words of one sentence. Their forms share one buffer, which the next sentence reuses.
-#[derive(Default)]
+/// The words of one sentence of a passage.
 pub(crate) struct Sentence {
+    /// The passage's text without A to Z's capitals, which is how most words are normalised. The
+    /// forms of this sentence's other words follow.
     forms: String,
     words: Vec<Word>,
 }
 
 impl Sentence {
+    /// The form of a word of up to 15 bytes as a number, which is quicker to find than a string.
+    #[inline]
+    pub(crate) fn short_form(&self, word: &Word) -> Option<u128> {
+        let length = Some(word.form.len()).filter(|&length| length < 16)?;
+        let bytes = self.forms.as_bytes()[word.form.start..].first_chunk()?;
+        let end = 1 << (8 * length);
+        Some(u128::from_le_bytes(*bytes) & (end - 1) | end)
+    }
+
     pub(crate) fn words(&self) -> &[Word] {
         &self.words
     }
 
     /// The normalised spelling of one of this sentence's words.
+    #[inline]
     pub(crate) fn form(&self, word: &Word) -> &str {
         &self.forms[word.form.clone()]
     }
 
     /// The tag of the word at a position, with a gerund that ends its phrase (*leg yielding*) as a
     /// noun. Taggers often take it for a participle.
+    #[inline]
     pub(crate) fn tag_with_gerunds(&self, at: usize) -> Tag {
         let ends_phrase = |next: &Word| {
             matches!(next.tag, Tag::Verb | Tag::Conjunction)
@@ -50,21 +62,21 @@ impl Sentence {
         }
     }
 
-    fn read(&mut self, mut tokens: &[(Token, Range<usize>)]) {
-        self.forms.clear();
+    fn read(&mut self, text: &str, mut tokens: &[(Token, Range<usize>)]) {
+        self.forms.truncate(text.len());
         self.words.clear();
+        let whole =
+            tokens.first().map_or(0, |it| it.1.start)..tokens.last().map_or(0, |it| it.1.end);
+        let is_ascii = text[whole].is_ascii();
         while let Some(((token, span), rest)) = tokens.split_first() {
             tokens = rest;
-            let start = self.forms.len();
-            push_normalised(&mut self.forms, token.form);
             match (self.words.last_mut(), token.tag, rest.first()) {
                 (Some(word), Tag::Possessive, _) => {
                     word.tag = match word.tag.class() {
                         Class::Noun | Class::Adjective => Tag::Adjective,
                         _ => Tag::Other,
                     };
-                    word.span.end = span.end;
-                    word.form.end = self.forms.len();
+                    word.join(&mut self.forms, text, &[token.form], span);
                 }
                 (Some(word), Tag::Hyphen, Some((next, next_span)))
                     if token.form == "-"
@@ -72,24 +84,43 @@ impl Sentence {
                         && has_letter_or_digit(next.form) =>
                 {
                     tokens = &rest[1..];
-                    push_normalised(&mut self.forms, next.form);
                     word.tag = match next.tag.class() {
                         Class::Verb => Tag::Adjective,
                         _ => next.tag,
                     };
-                    word.span.end = next_span.end;
-                    word.form.end = self.forms.len();
+                    word.join(&mut self.forms, text, &[token.form, next.form], next_span);
                 }
-                _ => self.words.push(Word {
-                    tag: tag(token),
-                    span: span.clone(),
-                    form: start..self.forms.len(),
-                }),
+                _ => {
+                    // The words of a contraction are not in the text.
+                    let is_written = token.form.as_ptr() == text.as_ptr().wrapping_add(span.start);
+                    let mut form = span.clone();
+                    if !(is_written && (is_ascii || token.form.is_ascii())) {
+                        form.start = self.forms.len();
+                        push_normalised(&mut self.forms, token.form);
+                        form.end = self.forms.len();
+                    }
+                    let (tag, span) = (tag(token), span.clone());
+                    self.words.push(Word { tag, span, form });
+                }
             }
         }
     }
 }
 
+impl Word {
+    /// Adds tokens to the last word of a sentence. `last` is the span of the last of them.
+    fn join(&mut self, forms: &mut String, text: &str, tokens: &[&str], last: &Range<usize>) {
+        if self.form.start < text.len() {
+            let start = forms.len();
+            forms.extend_from_within(self.form.clone());
+            self.form.start = start;
+        }
+        tokens.iter().for_each(|form| push_normalised(forms, form));
+        (self.form.end, self.span.end) = (forms.len(), last.end);
+    }
+}
+
+#[inline]
 fn tag(token: &Token) -> Tag {
     if has_letter_or_digit(token.form) {
         token.tag
@@ -98,8 +129,12 @@ fn tag(token: &Token) -> Tag {
     }
 }
 
+#[inline]
 fn has_letter_or_digit(form: &str) -> bool {
-    form.chars().any(char::is_alphanumeric)
+    form.as_bytes()
+        .first()
+        .is_some_and(u8::is_ascii_alphanumeric)
+        || form.chars().any(char::is_alphanumeric)
 }
 
 impl Passage {
@@ -108,9 +143,12 @@ impl Passage {
         &self,
         mut each: impl FnMut(&Sentence),
     ) -> Result<(), Corrupt> {
-        let mut sentence = Sentence::default();
+        let mut sentence = Sentence {
+            forms: self.text.to_ascii_lowercase(),
+            words: Vec::new(),
+        };
         self.for_each_sentence(|tokens| {
-            sentence.read(tokens);
+            sentence.read(&self.text, tokens);
             each(&sentence);
         })
     }

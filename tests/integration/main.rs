@@ -2,6 +2,7 @@
 
 mod access;
 mod backup;
+mod budget;
 mod catalogue;
 mod cluster;
 mod crashes;

@@ -121,7 +121,7 @@ mod tests {
         Example {
             term,
             prior: 0.0,
-            evidence: &[],
+            evidence: Vec::new().into(),
         }
     }
 

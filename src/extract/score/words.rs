@@ -1,7 +1,5 @@
 //! How a corpus uses each of its words, with a word's spellings and its plural taken together.
 
-use rayon::prelude::*;
-
 use crate::extract::corpus::Token;
 use crate::extract::interner::{Interner, List};
 use crate::extract::nc_value::tally;
@@ -28,7 +26,7 @@ pub(super) struct Counts {
 }
 
 /// What is known of one word.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Profile {
     pub counts: Counts,
     pub general: Usage,
@@ -65,15 +63,15 @@ pub(in crate::extract) struct Words {
 impl Words {
     pub(in crate::extract) fn of(corpus: &Corpus, settings: &Settings) -> Result<Self> {
         let (vocabulary, mut keys) = (&corpus.vocabulary, Interner::<String>::default());
-        let stems = vocabulary.map(|word| fold_word(word, true)).into_iter();
+        let stems = vocabulary.map(|_, word| fold_word(word, true)).into_iter();
         let stems = Vec::from_iter(stems.map(|key| keys.intern(&key) as u32));
         let mut counts = vec![Counts::default(); keys.list.len()];
         drop(keys);
         let pairs = count_pairs(corpus, &stems, &mut counts)?;
         count_words(corpus, &stems, &mut counts)?;
         let tokens = corpus.tokens() as f64;
-        let profile = |(id, &stem): (usize, &u32)| {
-            let word = vocabulary.word(id as u32);
+        let profile = |id: usize, word: &str| {
+            let stem = stems[id];
             let (counts, general) = (counts[stem as usize], Usage::of(word));
             let count = f64::from(counts.all.max(1));
             let specificity = (count / tokens).log10() + 9.0 - general.zipf;
@@ -86,7 +84,7 @@ impl Words {
                 stem,
             }
         };
-        let profiles: Vec<_> = stems.par_iter().enumerate().map(profile).collect();
+        let profiles = vocabulary.map(profile);
         let mut words = Self {
             keyness: profiles.iter().map(|profile| profile.keyness).collect(),
             profiles,

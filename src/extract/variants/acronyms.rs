@@ -22,7 +22,7 @@ pub(super) struct Definition {
 pub(super) fn definitions(corpus: &Corpus, runs: &Runs) -> Result<Vec<Definition>> {
     let is_bracket = corpus
         .vocabulary
-        .map(|word| matches!(word, "(" | "[" | ")"));
+        .map(|_, word| matches!(word, "(" | "[" | ")"));
     let within = |passage: &Indexed| {
         let mut found = Vec::new();
         for (sentence, matches) in passage.sentences() {

@@ -60,14 +60,15 @@ impl Ranked {
     pub(super) fn find(&self, filter: &Filter, verdicts: &Verdicts) -> Vec<&RankedTerm> {
         let text = plain(&normalise_term(&filter.text));
         let least = filter.min_score.map(|least| least - ROUNDING);
-        let passes = |(term, names): (&RankedTerm, &Box<str>)| {
+        let passes = |term: &RankedTerm, names: &str| {
             (text.is_empty() || names.contains(&text))
                 && (term.is_new || !filter.only_new)
                 && least.is_none_or(|least| term.value_by(filter.by) >= least)
                 && filter.takes(verdicts.get(&term.judged_as).map(|it| it.verdict))
         };
         // Testing them in the order in which they lie in memory is several times as fast.
-        let passed = Vec::from_iter(self.terms.iter().zip(&self.names).map(passes));
+        let all = self.terms.iter().zip(&self.names);
+        let passed = Vec::from_iter(all.map(|(term, names)| passes(term, names)));
         let order = self.orders[filter.by as usize].iter();
         let found = order.map(|&at| at as usize).filter(|&at| passed[at]);
         found.map(|at| &self.terms[at]).collect()

@@ -85,8 +85,14 @@ pub(super) fn misnamed(extension: &str) -> Option<Error> {
 /// Refuses bytes with as many control codes as only binary data has: random bytes have a tenth.
 pub(super) fn check_text(bytes: &[u8], extension: &str) -> Result<(), Error> {
     // The escape, 0x1b, is common in text that was copied from a terminal.
-    let is_control = |byte: &&u8| matches!(byte, 0x01..=0x08 | 0x0e..=0x1a | 0x1c..=0x1f);
-    if bytes.iter().filter(is_control).count() <= 2 + bytes.len() / 25 {
+    let is_control =
+        |byte: u8| (1..0x20).contains(&byte) & !(9..=13).contains(&byte) & (byte != 0x1b);
+    // With sums that fit a byte, the compiler tests many bytes at once.
+    let count = |some: &[u8]| {
+        some.iter()
+            .fold(0u8, |sum, &byte| sum + u8::from(is_control(byte)))
+    };
+    if bytes.chunks(128).map(count).map(usize::from).sum::<usize>() <= 2 + bytes.len() / 25 {
         return Ok(());
     }
     Err(misnamed(extension).unwrap_or_else(|| Error::unreadable("is not a text file", NO_TEXT)))

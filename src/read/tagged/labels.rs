@@ -10,7 +10,7 @@ use super::tag_set::{looks_like_tag, universal};
 use super::{TagMap, TagSet};
 use crate::formats::excerpt;
 use crate::read::Error;
-use crate::text::Tag;
+use crate::text::{LabelKey, Tag};
 
 /// This many tokens in a row without a tag, or with unknown ones, are not slips.
 const LONG_RUN: usize = 6;
@@ -55,7 +55,7 @@ impl<'a> Run<'a> {
 pub(super) struct Labels<'a> {
     set: Option<TagSet>,
     map: Option<&'a TagMap>,
-    meanings: HashMap<&'a str, Meaning>,
+    meanings: HashMap<LabelKey, Meaning>,
     census: Census<'a>,
     last_tagged_line: usize,
     untagged: Run<'a>,
@@ -84,7 +84,7 @@ impl<'a> Labels<'a> {
     /// Counts a token with this label and returns its tag.
     #[inline]
     pub(super) fn tag(&mut self, line: usize, form: &'a str, label: &'a str) -> Result<Tag, Error> {
-        let meaning = match self.meanings.get(label) {
+        let meaning = match self.meanings.get(&LabelKey::new(label)) {
             Some(&meaning) => meaning,
             None => self.learn(line, label)?,
         };
@@ -166,7 +166,7 @@ impl<'a> Labels<'a> {
         };
         self.census.first_line.get_or_insert(line);
         self.census.entries.push(entry);
-        self.meanings.insert(label, meaning);
+        self.meanings.insert(LabelKey::new(label), meaning);
         Ok(meaning)
     }
 }

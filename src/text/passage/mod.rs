@@ -17,8 +17,10 @@
 //! | 2 | the first word of a contraction, whose text comes next (French *du*) | gap, form |
 //! | 3 | a later word of that contraction; `length` is 0 | form |
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
+use compact_str::CompactString;
 use foldhash::HashMap;
 use integer_encoding::VarInt;
 
@@ -52,22 +54,31 @@ pub(crate) struct Token<'a> {
 pub(crate) struct Corrupt;
 
 /// A label as a key. Nearly all are short, and a number is much quicker to find than a string.
-#[derive(PartialEq, Eq, Hash)]
-enum LabelKey {
-    Short(u64),
-    Long(Box<str>),
+#[derive(PartialEq, Eq)]
+pub(crate) enum LabelKey {
+    Short(u32),
+    Long(CompactString),
 }
 
 impl LabelKey {
     #[inline]
-    fn new(label: &str) -> Self {
-        match label.len() {
-            ..8 => Self::Short(
-                label
-                    .bytes()
-                    .fold(1, |key, byte| key << 8 | u64::from(byte)),
-            ),
+    pub(crate) fn new(label: &str) -> Self {
+        match (label.as_bytes(), label.len()) {
+            (bytes, length @ 1..4) => {
+                let all = [bytes[0], bytes[length / 2], bytes[length - 1], length as u8];
+                Self::Short(u32::from_le_bytes(all))
+            }
             _ => Self::Long(label.into()),
+        }
+    }
+}
+
+impl Hash for LabelKey {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match self {
+            Self::Short(number) => number.hash(hasher),
+            Self::Long(label) => label.hash(hasher),
         }
     }
 }
@@ -149,6 +160,7 @@ impl PassageWriter {
         self.finished
     }
 
+    #[inline]
     fn push_word(&mut self, token: Token<'_>, space_before: bool) {
         if !token.form.is_empty() {
             self.pack_label(&token);
@@ -159,6 +171,7 @@ impl PassageWriter {
     }
 
     /// Appends to the text and returns the number of bytes put before it.
+    #[inline]
     fn write(&mut self, form: &str, space_before: bool) -> usize {
         let before = self.text.len();
         if !self.in_sentence && !self.text.is_empty() {
@@ -172,6 +185,7 @@ impl PassageWriter {
         gap
     }
 
+    #[inline]
     fn pack_label(&mut self, token: &Token) {
         let key = (LabelKey::new(token.label), token.tag);
         let number = self.labels.get(&key).copied().unwrap_or_else(|| {
@@ -206,6 +220,7 @@ fn one_word(form: &str) -> String {
     parts(form).collect::<Vec<_>>().join("\u{a0}")
 }
 
+#[inline]
 fn pack(out: &mut Vec<u8>, number: usize) {
     match u8::try_from(number) {
         Ok(byte) if byte < 0x80 => out.push(byte),

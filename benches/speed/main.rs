@@ -1,0 +1,161 @@
+//! Speed and memory, as ratios within one run. `docs/performance.md` has the current figures.
+//!
+//! ```sh
+//! cargo bench --bench speed -- targets TAGGED RAW PRESET  # runs, refreshes and queries
+//! cargo bench --bench speed -- scale TAGGED PRESET        # ten times the text
+//! cargo bench --bench speed -- jate RAW PYTHON            # beside another extractor
+//! cargo bench --bench speed -- review TAGGED              # the review page, with ten reviewers
+//! cargo bench --bench speed -- snc TAGGED MTREES          # with and without the SNC stage
+//! cargo bench --bench speed -- umls                       # loading ten million generated rows
+//! cargo bench --bench speed -- exchange                   # 100,000 entries out and in
+//! cargo bench --bench speed -- year TAGGED                # 365 nightly changes
+//! ```
+
+mod exchange;
+mod files;
+mod jate;
+mod review;
+mod scale;
+mod targets;
+mod thesauri;
+mod year;
+
+use std::io::{Read, Seek};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Result, bail, ensure};
+use serde_json::Value;
+use tempfile::TempDir;
+use wait4::Wait4;
+
+const ROUNDS: usize = 3;
+
+/// A private cluster that lasts as long as the benchmark.
+struct Bench(TempDir);
+
+struct Cost {
+    seconds: f64,
+    megabytes: f64,
+    /// As `--timings` tells them.
+    stages: Vec<String>,
+}
+
+impl Cost {
+    fn of(command: &mut Command) -> Result<Self> {
+        let mut log = tempfile::tempfile()?;
+        command.stdout(Stdio::null()).stderr(log.try_clone()?);
+        let started = Instant::now();
+        let used = command.spawn()?.wait4()?;
+        let (seconds, mut said) = (started.elapsed().as_secs_f64(), String::new());
+        log.rewind().and_then(|()| log.read_to_string(&mut said))?;
+        ensure!(
+            used.status.success(),
+            "{command:?}: {}\n{said}",
+            used.status
+        );
+        let (stages, others): (Vec<_>, _) = said.lines().partition(|it| it.starts_with("time: "));
+        others.iter().for_each(|line| eprintln!("{line}"));
+        Ok(Self {
+            seconds,
+            megabytes: used.rusage.maxrss as f64 / 1e6,
+            stages: stages
+                .iter()
+                .map(|it| it.replacen("time: ", "", 1))
+                .collect(),
+        })
+    }
+
+    fn print_stages(&self) {
+        self.stages.iter().for_each(|stage| println!("    {stage}"));
+    }
+}
+
+impl std::fmt::Display for Cost {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{:.2} s, {:.0} MB", self.seconds, self.megabytes)
+    }
+}
+
+impl Bench {
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_termbase"));
+        command
+            .env("TERMBASE_HOME", self.0.path())
+            .env_remove("DATABASE_URL");
+        command.arg("--quiet").args(arguments);
+        command
+    }
+
+    fn termbase(&self, arguments: &[&str]) -> Result<Cost> {
+        Cost::of(&mut self.command(&[&["--timings"], arguments].concat()))
+    }
+
+    fn output(&self, arguments: &[&str]) -> Result<String> {
+        let output = self.command(arguments).stderr(Stdio::inherit()).output()?;
+        ensure!(
+            output.status.success(),
+            "termbase {arguments:?}: {}",
+            output.status
+        );
+        Ok(String::from_utf8(output.stdout)?)
+    }
+
+    fn listing(&self, arguments: &[&str]) -> Result<Vec<Value>> {
+        let output = self.output(&[arguments, &["--output=json"]].concat())?;
+        Ok(serde_json::from_str(&output)?)
+    }
+
+    /// The size of the whole database.
+    fn megabytes(&self) -> Result<f64> {
+        let query = "SELECT pg_database_size(current_database()) / 1e6";
+        Ok(self
+            .output(&["db", "psql", "-XAtc", query])?
+            .trim()
+            .parse()?)
+    }
+
+    fn sql(&self, sql: &str) -> Result<Cost> {
+        self.termbase(&["db", "psql", "-X", "-v", "ON_ERROR_STOP=1", "-c", sql])
+    }
+
+    /// Empties the database, and writes out whatever the last measurement left in memory.
+    fn reset(&self) -> Result<()> {
+        self.sql(
+            "SET client_min_messages = warning; DROP SCHEMA termbase, termbase_data CASCADE;
+             DROP TABLE IF EXISTS public.lines; CREATE TABLE public.lines (line text)",
+        )?;
+        self.sql("CHECKPOINT").map(drop)
+    }
+}
+
+impl Drop for Bench {
+    fn drop(&mut self) {
+        let _ = self.termbase(&["db", "stop"]);
+    }
+}
+
+/// The median time and the highest memory.
+fn summary(mut costs: Vec<Cost>) -> Cost {
+    costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    Cost {
+        megabytes: costs.iter().map(|cost| cost.megabytes).fold(0.0, f64::max),
+        ..costs.swap_remove(costs.len() / 2)
+    }
+}
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().filter(|word| word != "--bench").collect();
+    let bench = Bench(TempDir::new()?);
+    match Vec::from_iter(arguments.iter().skip(1).map(String::as_str))[..] {
+        ["targets", tagged, raw, preset] => targets::targets(&bench, tagged, raw, preset),
+        ["scale", tagged, preset] => scale::scale(&bench, tagged, preset),
+        ["jate", raw, python] => jate::jate(&bench, raw, python),
+        ["review", tagged] => review::review(&bench, tagged),
+        ["snc", tagged, thesaurus] => thesauri::snc(&bench, tagged, thesaurus),
+        ["umls"] => thesauri::umls(&bench),
+        ["exchange"] => exchange::exchange(&bench),
+        ["year", tagged] => year::year(&bench, tagged),
+        _ => bail!("give one of the commands at the top of {}", file!()),
+    }
+}

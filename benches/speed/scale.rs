@@ -1,0 +1,78 @@
+//! A corpus beside ten times as much text, in which distinct candidates grow too.
+
+use std::fs;
+use std::hash::{BuildHasher, Hash};
+use std::path::Path;
+
+use anyhow::Result;
+use foldhash::quality::FixedState;
+use rayon::prelude::*;
+use tempfile::TempDir;
+
+use super::files::files;
+use super::{Bench, ROUNDS, summary};
+
+const COPIES: u8 = 10;
+
+pub(super) fn scale(bench: &Bench, tagged: &str, preset: &str) -> Result<()> {
+    let large = TempDir::new()?;
+    files(tagged)?
+        .par_iter()
+        .try_for_each(|file| replicate(file, large.path()))?;
+    rustix::fs::sync();
+    let run = |folder: &str| {
+        bench.reset()?;
+        bench.termbase(&["run", folder, "--min-frequency", "3", "--preset", preset])
+    };
+    let report = |cost: &super::Cost| {
+        let (version, size) = (&bench.listing(&["versions"])?[0], bench.megabytes()?);
+        let [tokens, candidates] = [&version["tokens"], &version["candidates"]];
+        println!("{tokens} tokens, {candidates} candidates: {cost}; the database has {size:.0} MB");
+        cost.print_stages();
+        anyhow::Ok(())
+    };
+    let small = summary((0..ROUNDS).map(|_| run(tagged)).collect::<Result<_>>()?);
+    report(&small)?;
+    let first = run(&large.path().to_string_lossy())?;
+    report(&first)?;
+    println!(
+        "ratio: {:.1} (target: 12, in 2,000 MB)",
+        first.seconds / small.seconds
+    );
+    let again = bench.termbase(&["refresh", "--force"])?;
+    println!("a forced refresh of the larger: {again}");
+    again.print_stages();
+    Ok(())
+}
+
+/// Each copy but the first puts two letters of its own before half of the nouns and adjectives.
+/// Words that begin alike share that fate, so that a plural follows its singular.
+fn replicate(file: &Path, folder: &Path) -> Result<()> {
+    let text = fs::read_to_string(file)?;
+    for copy in 0..COPIES {
+        let mut changed = String::with_capacity(text.len());
+        for token in text.split_inclusive([' ', '\n']) {
+            let (form, tag) = token.rsplit_once('/').unwrap_or_default();
+            let start = form
+                .as_bytes()
+                .first_chunk::<4>()
+                .map(|it| it.map(|b| b.to_ascii_lowercase()));
+            if copy > 0
+                && (tag.starts_with("NN") || tag.starts_with("JJ"))
+                && start.is_some_and(|it| is_changed(copy, it))
+            {
+                changed.extend(['z', char::from(b'a' + copy)]);
+            }
+            changed.push_str(token);
+        }
+        let name = file.file_name().unwrap_or_default().display();
+        fs::write(folder.join(format!("{copy}-{name}")), changed)?;
+    }
+    Ok(())
+}
+
+fn is_changed(copy: u8, start: impl Hash) -> bool {
+    FixedState::with_seed(1)
+        .hash_one((copy, start))
+        .is_multiple_of(2)
+}

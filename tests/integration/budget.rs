@@ -1,0 +1,45 @@
+//! The memory budget of a refresh.
+
+use crate::support::{Sandbox, project, run};
+
+#[test]
+fn any_budget_gives_the_same_version() {
+    for preset in ["tuned", "paper"] {
+        let sandbox = Sandbox::new();
+        let sample = project("examples/reports");
+        let settings = format!("--preset {preset} --min-frequency 1");
+        sandbox.ok(&format!("run '{}' {settings}", sample.display()));
+        sandbox
+            .run("refresh --force --memory 1kB")
+            .says(0, "raise --memory or --min-frequency");
+        for view in
+            "term_history candidates nesting contexts context_words context_terms score_parts"
+                .split(' ')
+        {
+            let [held, spilled] = [1, 2].map(|version| {
+                let mut rows = sandbox.sql(&format!(
+                    "SELECT to_jsonb(v) - 'version' FROM termbase.{view} v WHERE version = {version}"
+                ));
+                rows.sort();
+                rows
+            });
+            assert_eq!(held.is_empty(), (preset, view) == ("paper", "score_parts"));
+            assert_eq!(held, spilled, "{preset} {view}");
+        }
+    }
+}
+
+#[test]
+fn a_temporary_folder_that_cannot_be_used_is_named_and_nothing_is_published() {
+    let sandbox = crate::support::eyes();
+    let refresh = |memory: &str| {
+        let mut command = sandbox.command("refresh --force --timings");
+        run(command
+            .env("TMPDIR", sandbox.path("gone"))
+            .env("TERMBASE_MEMORY", memory))
+    };
+    refresh("500").says(2, "a number and a unit");
+    refresh("1kB").says(1, "set TMPDIR to another folder");
+    assert_eq!(sandbox.list("versions", "version"), ["1"]);
+    refresh("1.5 gb").says(0, "time: Writing the version: ");
+}
