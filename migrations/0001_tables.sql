@@ -342,11 +342,19 @@ END
 $$;
 ALTER TABLE termbase_data.passage ALTER tokens SET STORAGE EXTERNAL;
 
--- Each refresh analyses these columns. They have few values, so a small sample will do.
-ALTER TABLE termbase_data.term ALTER corpus_id SET STATISTICS 10;
-ALTER TABLE termbase_data.score ALTER version_id SET STATISTICS 10;
-ALTER TABLE termbase_data.candidate ALTER version_id SET STATISTICS 10, ALTER kept SET STATISTICS 10,
-    ALTER has_spellings SET STATISTICS 10;
-ALTER TABLE termbase_data.variant ALTER version_id SET STATISTICS 10, ALTER merged SET STATISTICS 10;
-ALTER TABLE termbase_data.context_word ALTER version_id SET STATISTICS 10;
+-- Each refresh analyses these columns. A small sample tells the planner all that it needs.
+ALTER TABLE termbase_data.term ALTER corpus_id SET STATISTICS 10, ALTER term_id SET STATISTICS 10;
+ALTER TABLE termbase_data.score ALTER version_id SET STATISTICS 10, ALTER term_id SET STATISTICS 10;
+ALTER TABLE termbase_data.candidate ALTER version_id SET STATISTICS 10, ALTER term_id SET STATISTICS 10,
+    ALTER kept SET STATISTICS 10, ALTER has_spellings SET STATISTICS 10;
+ALTER TABLE termbase_data.variant ALTER version_id SET STATISTICS 10, ALTER term_id SET STATISTICS 10,
+    ALTER variant_id SET STATISTICS 10, ALTER merged SET STATISTICS 10;
+ALTER TABLE termbase_data.context_word ALTER version_id SET STATISTICS 10, ALTER term_id SET STATISTICS 10;
 ALTER TABLE termbase_data.search_word ALTER version_id SET STATISTICS 10;
+
+-- No query compares these, and autovacuum would spend seconds on them after each refresh.
+ALTER TABLE termbase_data.passage ALTER text SET STATISTICS 0, ALTER tokens SET STATISTICS 0;
+ALTER TABLE termbase_data.candidate ALTER containers SET STATISTICS 0, ALTER context_words SET STATISTICS 0,
+    ALTER context_terms SET STATISTICS 0, ALTER document_ids SET STATISTICS 0,
+    ALTER document_frequencies SET STATISTICS 0, ALTER places SET STATISTICS 0;
+ALTER TABLE termbase_data.search_word ALTER term_ids SET STATISTICS 0;

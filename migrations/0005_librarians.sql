@@ -120,7 +120,7 @@ DECLARE
     ids bigint[] := '{}';
     fits real[] := '{}';
     -- With no size, nothing is cut short.
-    most integer := 25 * size;
+    most integer := 15 * size;
 BEGIN
     FOREACH piece IN ARRAY (array_remove(string_to_array(translate(typed, '-', ' '), ' '), ''))[1:10] LOOP
         own := termbase_data.letter_pairs(piece);
@@ -136,8 +136,11 @@ BEGIN
                         (bit_count((pairs & own)::bit(64)) + 1)::real / (bit_count((pairs | own)::bit(64)) + 1)
                             + (strpos(word, piece) > 0)::integer AS fit
                     FROM termbase_data.search_word w
-                    WHERE w.version_id = $1 AND bit_count((pairs & own)::bit(64)) >= needed
-                        AND (needed > 1 OR strpos(word, left(piece, 2)) > 0)
+                    -- Most words fail the first, quick test, which is for two bits in common.
+                    WHERE w.version_id = $1 AND CASE
+                        WHEN needed < 2 THEN strpos(word, left(piece, 2)) > 0 OR strpos(word, right(piece, 2)) > 0
+                        WHEN (pairs & own) & ((pairs & own) - 1) <> 0 THEN bit_count((pairs & own)::bit(64)) >= needed
+                    END
                     ORDER BY fit DESC, word
                     LIMIT size
                 ) near
@@ -160,7 +163,7 @@ DECLARE
     typed text := nullif(termbase_data.plain(termbase_data.normalise(left($2, 200))), '');
     wanted bigint := termbase_data.corpus_id($1);
     latest bigint := (SELECT c.latest_version_id FROM termbase_data.corpus c WHERE c.corpus_id = wanted);
-    ids bigint[] := termbase_data.shortlist(latest, typed, CASE WHEN $3 < 1e6 THEN 100 + 2 * $3 END);
+    ids bigint[] := termbase_data.shortlist(latest, typed, CASE WHEN $3 < 1e6 THEN 50 + 2 * $3 END);
     -- A typo leaves one end of a word alone.
     ends text := (
         SELECT string_agg(regexp_replace(piece, '\W', '\\\&', 'g'), '|')
@@ -171,7 +174,7 @@ DECLARE
         LEFT JOIN termbase_data.alias a ON (a.version_id, a.variant_id) = (latest, v.term_id)
         WHERE v.corpus_id = wanted AND termbase_data.plain(v.term) ~ ends);
 BEGIN
-    ids := ids || ARRAY(
+    ids := ids || ARRAY(SELECT f.term_id FROM termbase_data.find_typed($1, left($2, 200)) f) || ARRAY(
         SELECT unnest(judged)
         EXCEPT SELECT s.term_id FROM termbase_data.score s WHERE s.version_id = latest AND s.term_id = ANY(judged));
     RETURN QUERY

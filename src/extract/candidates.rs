@@ -1,10 +1,11 @@
 //! The strings that are frequent enough, and which of them lie inside which.
 
 use compact_str::CompactString;
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::corpus::{Corpus, Vocabulary};
-use super::interner::{Interner, List};
+use super::interner::List;
 use super::{Curation, Decision, Settings, Variant, decide, strings};
 use crate::spill::Result;
 use crate::text::term_id;
@@ -74,25 +75,54 @@ impl Candidate {
 }
 
 /// The counted strings as runs of word ids, and the candidate that each counts towards.
-#[derive(Default)]
 pub(super) struct Runs {
-    pub words: Interner<Vec<u32>>,
-    pub candidates: Vec<Option<u32>>,
+    list: List<Vec<u32>>,
+    candidates: Vec<Option<u32>>,
+    /// Every match of the corpus is looked up, so most keys are kept where they are found.
+    short: HashMap<[u32; 3], u32>,
+    long: HashMap<Box<[u32]>, u32>,
+}
+
+fn short(words: &[u32]) -> Option<[u32; 3]> {
+    (words.len() <= 3).then(|| [0, 1, 2].map(|at| words.get(at).copied().unwrap_or(u32::MAX)))
 }
 
 impl Runs {
+    pub(super) fn new(list: List<Vec<u32>>, candidates: Vec<Option<u32>>) -> Self {
+        let (mut by_short, mut long) = (HashMap::default(), HashMap::default());
+        by_short.reserve(list.iter().filter_map(short).count());
+        for (words, a) in list
+            .iter()
+            .zip(&candidates)
+            .filter_map(|(words, &a)| Some((words, a?)))
+        {
+            match short(words) {
+                Some(key) => by_short.insert(key, a),
+                None => long.insert(words.into(), a),
+            };
+        }
+        Self {
+            list,
+            candidates,
+            short: by_short,
+            long,
+        }
+    }
+
+    #[inline]
     pub(super) fn candidate(&self, words: &[u32]) -> Option<usize> {
-        Some(self.candidates[self.words.find(words)?]? as usize)
+        let found = short(words).map_or_else(|| self.long.get(words), |key| self.short.get(&key));
+        found.map(|&a| a as usize)
     }
 
     pub(super) fn into_list(self) -> List<Vec<u32>> {
-        self.words.list
+        self.list
     }
 
     /// Each candidate with each shorter one inside it, once and in order.
     pub(super) fn nesting(&self, candidates: &[Candidate]) -> Vec<(u32, u32)> {
         let counted = self.candidates.par_iter().enumerate();
-        let counted = counted.filter_map(|(run, &a)| Some((self.words.list.get(run), a?)));
+        let counted = counted.filter_map(|(run, &a)| Some((self.list.get(run), a?)));
         let mut pairs: Vec<(u32, u32)> = counted
             .flat_map_iter(|(words, a)| {
                 let inside = (1..words.len()).flat_map(|length| words.windows(length));
@@ -132,17 +162,18 @@ pub(super) fn count(
             (new, string.words.to_vec())
         })
     };
-    let (mut candidates, mut runs) = (Vec::new(), Runs::default());
+    let (mut candidates, mut runs) = (Vec::new(), List::<Vec<u32>>::default());
     strings::count(corpus, settings, curation, describe, |described| {
         if let Some((mut candidate, words)) = described {
-            candidate.run = runs.words.intern(&words) as u32;
+            candidate.run = runs.len() as u32;
+            runs.push(&words);
             candidates.push(candidate);
         }
     })?;
     candidates.par_sort_unstable_by(|a, b| a.text.cmp(&b.text));
-    runs.candidates = vec![None; candidates.len()];
+    let mut positions = vec![None; candidates.len()];
     for (candidate, position) in candidates.iter().zip(0..) {
-        runs.candidates[candidate.run as usize] = Some(position);
+        positions[candidate.run as usize] = Some(position);
     }
-    Ok((candidates, runs))
+    Ok((candidates, Runs::new(runs, positions)))
 }

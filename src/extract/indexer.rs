@@ -21,7 +21,7 @@ const MOST_CACHED: usize = 50_000;
 /// Builds a [`Corpus`] from batches of passages, in any order, on all cores.
 pub(crate) struct Indexer {
     settings: Settings,
-    ids: Mutex<Interner<String>>,
+    ids: Mutex<Interner>,
     /// One for each thread.
     drafts: Vec<Mutex<Draft>>,
     /// The listed prepositions are interned first and the stop words next.
@@ -55,7 +55,7 @@ struct Entry {
 
 impl Indexer {
     pub(crate) fn new(settings: Settings, budget: &Budget) -> Self {
-        let mut ids = Interner::<String>::default();
+        let mut ids = Interner::default();
         for word in settings.prepositions.iter().chain(&settings.stop_list) {
             ids.intern(word);
         }

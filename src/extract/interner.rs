@@ -1,15 +1,15 @@
-//! Numbers distinct strings, or runs of word ids, from 0.
+//! Lists of strings or of runs of word ids, and numbers for distinct strings.
 //!
 //! They lie end to end in one buffer. A large corpus has millions, and an allocation for each would
 //! take several times their size.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::BuildHasher;
 use std::ops::{Index, Range};
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-pub(super) trait Buffer: Default + Index<Range<usize>, Output: Hash + Eq> {
+pub(super) trait Buffer: Default + Index<Range<usize>> {
     /// Returns the new length.
     fn append(&mut self, item: &Self::Output) -> usize;
 }
@@ -28,7 +28,6 @@ impl Buffer for Vec<u32> {
     }
 }
 
-/// The items alone, which need not be distinct.
 #[derive(Default)]
 pub(super) struct List<B> {
     buffer: B,
@@ -55,20 +54,20 @@ impl<B: Buffer> List<B> {
 }
 
 #[derive(Default)]
-pub(super) struct Interner<B> {
-    pub list: List<B>,
+pub(super) struct Interner {
+    pub list: List<String>,
     numbers: HashTable<u32>,
     hasher: RandomState,
 }
 
-impl<B: Buffer> Interner<B> {
-    pub(super) fn find(&self, item: &B::Output) -> Option<usize> {
+impl Interner {
+    pub(super) fn find(&self, item: &str) -> Option<usize> {
         let is_it = |&number: &u32| self.list.get(number as usize) == item;
         let found = self.numbers.find(self.hasher.hash_one(item), is_it);
         found.map(|&number| number as usize)
     }
 
-    pub(super) fn intern(&mut self, item: &B::Output) -> usize {
+    pub(super) fn intern(&mut self, item: &str) -> usize {
         let (list, hasher) = (&self.list, &self.hasher);
         let entry = self.numbers.entry(
             hasher.hash_one(item),

@@ -12,8 +12,8 @@ use super::corpus::{Corpus, Indexed};
 use crate::spill::{Block, Result, Shelf};
 
 /// The most passages that a thread deals out at once, and the budget that each needs.
-const PASSAGES_AT_ONCE: usize = 256;
-const BUDGET_PER_PASSAGE: usize = 4 << 20;
+const PASSAGES_AT_ONCE: usize = 128;
+const BUDGET_PER_PASSAGE: usize = 8 << 20;
 /// The same for the records of a part.
 const RECORDS_AT_ONCE: usize = 1 << 16;
 const BUDGET_PER_RECORD: usize = 4 << 10;

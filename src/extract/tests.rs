@@ -297,7 +297,7 @@ fn random_settings(random: &mut Rng) -> Settings {
 /// From one that holds nothing, and has a part for each candidate, to one that holds everything.
 pub(super) fn random_budget(random: &mut Rng) -> Budget {
     Budget::new(Memory(
-        random.choice([0, 20_000, 9_000_000, 1 << 30]).unwrap(),
+        random.choice([0, 20_000, 20_000_000, 1 << 30]).unwrap(),
     ))
 }
 

@@ -8,7 +8,7 @@ use crate::extract::PassageKey;
 use crate::store::{Corpus, Store};
 use crate::text::Passage;
 
-const BATCH_PASSAGES: usize = 256;
+const BATCH_PASSAGES: usize = 128;
 
 type Batch = [(PassageKey, Passage)];
 

@@ -105,6 +105,7 @@ impl Store {
             let mut second = self.server.connect().await?;
             let mut transaction = second.begin().await?;
             (Lock::Detail(corpus.id).until_commit(&mut transaction)).await?;
+            write_search_words(&mut transaction, id, ranking).await?;
             write_candidates(&mut transaction, id, ranking).await?;
             transaction.commit().await?;
             Ok::<_, Error>(second.close().await?)
@@ -122,7 +123,6 @@ impl Store {
             write_new_terms(&mut self.connection, corpus, id, new_terms, merges).await?;
             write_variants(&mut self.connection, id, ranking).await?;
             write_scores(&mut self.connection, id, ranking, terms()).await?;
-            write_search_words(&mut self.connection, id, ranking).await?;
             write_context_words(&mut self.connection, id, ranking).await
         };
         // Not `try_join`: a COPY that is dropped half-way leaves its connection unusable.
@@ -131,10 +131,12 @@ impl Store {
 
         // Until it has counted them, the planner takes a new version for one of a single row.
         sqlx::raw_sql(
-            "ANALYZE (SKIP_LOCKED) termbase_data.term (corpus_id), termbase_data.score (version_id),
-                 termbase_data.candidate (version_id, kept, has_spellings),
-                 termbase_data.context_word (version_id), termbase_data.variant (version_id, merged),
-                 termbase_data.search_word (version_id)",
+            "ANALYZE (SKIP_LOCKED) termbase_data.term (corpus_id, term_id),
+                 termbase_data.score (version_id, term_id),
+                 termbase_data.candidate (version_id, term_id, kept, has_spellings),
+                 termbase_data.variant (version_id, term_id, variant_id, merged),
+                 termbase_data.context_word (version_id, term_id), termbase_data.search_word (version_id),
+                 termbase_data.verdict (corpus_id, term_id)",
         )
         .execute(&mut self.connection)
         .await?;

@@ -7,6 +7,7 @@
 mod english;
 mod fold;
 mod id;
+mod label_map;
 mod lemma;
 mod normalise;
 mod passage;
@@ -23,8 +24,9 @@ mod write;
 pub(crate) use english::Usage;
 pub(crate) use fold::{Difference, difference, fold_term, fold_word, follows_head, parts};
 pub(crate) use id::{id_from, term_id};
+pub(crate) use label_map::LabelMap;
 pub(crate) use normalise::{normalise_term, normalise_word, plain};
-pub(crate) use passage::{Corrupt, LabelKey, Passage, PassageWriter, Token};
+pub(crate) use passage::{Corrupt, Passage, PassageWriter, Token};
 pub(crate) use segment::Block;
 pub(crate) use tag::{Class, Tag};
 pub(crate) use tagger::Tagger;

@@ -62,7 +62,7 @@ pub(in crate::extract) struct Words {
 
 impl Words {
     pub(in crate::extract) fn of(corpus: &Corpus, settings: &Settings) -> Result<Self> {
-        let (vocabulary, mut keys) = (&corpus.vocabulary, Interner::<String>::default());
+        let (vocabulary, mut keys) = (&corpus.vocabulary, Interner::default());
         let stems = vocabulary.map(|_, word| fold_word(word, true)).into_iter();
         let stems = Vec::from_iter(stems.map(|key| keys.intern(&key) as u32));
         let mut counts = vec![Counts::default(); keys.list.len()];

@@ -30,11 +30,11 @@ pub(super) struct Member {
 pub(super) struct Groups<'a> {
     curation: &'a Curation,
     members: Vec<Member>,
-    strings: Interner<String>,
+    strings: Interner,
     /// Each with its capitals; empty if it has none.
     written: List<String>,
     /// A family is numbered like its key.
-    keys: Interner<String>,
+    keys: Interner,
     /// The first member with each key.
     firsts: Vec<u32>,
     count: u32,

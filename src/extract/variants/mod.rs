@@ -16,6 +16,7 @@ use rayon::prelude::*;
 use super::candidates::Runs;
 use super::casing::Casing;
 use super::corpus::Vocabulary;
+use super::interner::List;
 use super::strings::{self, Counted};
 use super::{Candidate, Corpus, Curation, Decision, Settings, decide};
 use crate::spill::Result;
@@ -74,7 +75,7 @@ pub(super) fn count(
     curation: &Curation,
 ) -> Result<(Vec<Candidate>, Runs)> {
     let casing = Casing::of(corpus)?;
-    let (groups, mut runs) = group(corpus, &casing, settings, curation)?;
+    let (groups, runs) = group(corpus, &casing, settings, curation)?;
     let decisions = decide(&curation.verdicts, |_, given| {
         groups.of_string(&given.string)
     });
@@ -102,7 +103,8 @@ pub(super) fn count(
         row_of_group[groups.of_counted(row.run as usize) as usize] = Some(position);
     }
     let row_of_run = |run| row_of_group[groups.of_counted(run) as usize];
-    runs.candidates = (0..runs.words.list.len()).map(row_of_run).collect();
+    let rows_of_runs = (0..runs.len()).map(row_of_run).collect();
+    let runs = Runs::new(runs, rows_of_runs);
     let row_of = |written: &str| Some(row_of_group[groups.of_written(written)? as usize]? as usize);
     let definitions = acronyms::definitions(corpus, &runs)?;
     links::add(
@@ -121,7 +123,7 @@ fn group<'a>(
     casing: &Casing,
     settings: &Settings,
     curation: &'a Curation,
-) -> Result<(Groups<'a>, Runs)> {
+) -> Result<(Groups<'a>, List<Vec<u32>>)> {
     // What was judged as *AIDS* stays apart from *aid*, however the text now writes it.
     let acronyms = (curation.verdicts.iter()).filter(|given| given.written.ends_with('S'));
     let acronyms: HashMap<&str, &str> = acronyms.map(|it| (&*it.string, &*it.written)).collect();
@@ -135,10 +137,10 @@ fn group<'a>(
         let counts = (string.words.to_vec(), string.frequency(), size);
         (text, natural, key.unwrap_or(plain_key), counts)
     };
-    let (mut groups, mut runs) = (Groups::new(curation), Runs::default());
+    let (mut groups, mut runs) = (Groups::new(curation), List::<Vec<u32>>::default());
     strings::count(corpus, settings, curation, spell, |spelled| {
         let (text, natural, key, (words, frequency, size)) = spelled;
-        runs.words.intern(&words);
+        runs.push(&words);
         let member = groups.push(&text, natural.as_ref().unwrap_or(&text), &key);
         (member.frequency, member.size) = (frequency, size);
     })?;
@@ -149,7 +151,7 @@ fn group<'a>(
 /// A group's candidate, if it has earned one. Its commonest member comes first.
 fn row(
     vocabulary: &Vocabulary,
-    runs: &Runs,
+    runs: &List<Vec<u32>>,
     groups: &Groups,
     members: &[&Member],
     decision: Option<Decision>,
@@ -160,7 +162,7 @@ fn row(
     if is_rare && decision.is_none() {
         return None;
     }
-    let words = |member: &Member| runs.words.list.get(member.number as usize);
+    let words = |member: &Member| runs.get(member.number as usize);
     let long_enough =
         |member: &Member| member.frequency > 0 && words(member).len() >= settings.min_words;
     let commonest = *members.iter().find(|member| long_enough(member))?;

@@ -3,14 +3,12 @@
 //! Real corpora have the odd token with no tag or a mistyped one. A run of them is something else:
 //! prose, or another tag set.
 
-use foldhash::HashMap;
-
 use super::census::{Census, Entry, unknown_tags};
 use super::tag_set::{looks_like_tag, universal};
 use super::{TagMap, TagSet};
 use crate::formats::excerpt;
 use crate::read::Error;
-use crate::text::{LabelKey, Tag};
+use crate::text::{LabelMap, Tag};
 
 /// This many tokens in a row without a tag, or with unknown ones, are not slips.
 const LONG_RUN: usize = 6;
@@ -55,7 +53,7 @@ impl<'a> Run<'a> {
 pub(super) struct Labels<'a> {
     set: Option<TagSet>,
     map: Option<&'a TagMap>,
-    meanings: HashMap<LabelKey, Meaning>,
+    meanings: LabelMap<Meaning>,
     census: Census<'a>,
     last_tagged_line: usize,
     untagged: Run<'a>,
@@ -68,7 +66,7 @@ impl<'a> Labels<'a> {
         Self {
             set,
             map,
-            meanings: HashMap::with_capacity_and_hasher(64, Default::default()),
+            meanings: LabelMap::default(),
             census: Census::default(),
             last_tagged_line: 0,
             untagged: Run::default(),
@@ -84,7 +82,7 @@ impl<'a> Labels<'a> {
     /// Counts a token with this label and returns its tag.
     #[inline]
     pub(super) fn tag(&mut self, line: usize, form: &'a str, label: &'a str) -> Result<Tag, Error> {
-        let meaning = match self.meanings.get(&LabelKey::new(label)) {
+        let meaning = match self.meanings.get(label) {
             Some(&meaning) => meaning,
             None => self.learn(line, label)?,
         };
@@ -152,7 +150,7 @@ impl<'a> Labels<'a> {
 
     #[cold]
     fn learn(&mut self, line: usize, label: &'a str) -> Result<Meaning, Error> {
-        if self.meanings.len() == MAX_LABELS {
+        if self.census.entries.len() == MAX_LABELS {
             return Err(Error::NotTagged { line });
         }
         let entry = Entry::new(label, line, self.map);
@@ -166,7 +164,7 @@ impl<'a> Labels<'a> {
         };
         self.census.first_line.get_or_insert(line);
         self.census.entries.push(entry);
-        self.meanings.insert(LabelKey::new(label), meaning);
+        self.meanings.insert(label, meaning);
         Ok(meaning)
     }
 }

@@ -17,17 +17,14 @@
 //! | 2 | the first word of a contraction, whose text comes next (French *du*) | gap, form |
 //! | 3 | a later word of that contraction; `length` is 0 | form |
 
-use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use compact_str::CompactString;
-use foldhash::HashMap;
 use integer_encoding::VarInt;
 
-use super::{Class, Tag};
+use super::{Class, LabelMap, Tag};
 
 /// A passage ends with the first sentence that takes it past this many bytes.
-const PASSAGE_BYTES: usize = 16 * 1024;
+const PASSAGE_BYTES: usize = 32 * 1024;
 
 const END_OF_SENTENCE: usize = 0;
 const ADJACENT: usize = 0;
@@ -53,36 +50,6 @@ pub(crate) struct Token<'a> {
 #[error("a stored passage is damaged; restore the database from a backup")]
 pub(crate) struct Corrupt;
 
-/// A label as a key. Nearly all are short, and a number is much quicker to find than a string.
-#[derive(PartialEq, Eq)]
-pub(crate) enum LabelKey {
-    Short(u32),
-    Long(CompactString),
-}
-
-impl LabelKey {
-    #[inline]
-    pub(crate) fn new(label: &str) -> Self {
-        match (label.as_bytes(), label.len()) {
-            (bytes, length @ 1..4) => {
-                let all = [bytes[0], bytes[length / 2], bytes[length - 1], length as u8];
-                Self::Short(u32::from_le_bytes(all))
-            }
-            _ => Self::Long(label.into()),
-        }
-    }
-}
-
-impl Hash for LabelKey {
-    #[inline]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        match self {
-            Self::Short(number) => number.hash(hasher),
-            Self::Long(label) => label.hash(hasher),
-        }
-    }
-}
-
 /// Packs the tokens of one document into passages.
 #[derive(Default)]
 pub(crate) struct PassageWriter {
@@ -91,7 +58,8 @@ pub(crate) struct PassageWriter {
     body: Vec<u8>,
     header: Vec<u8>,
     /// The number of each label in this passage, for each tag that it has stood for.
-    labels: HashMap<(LabelKey, Tag), usize>,
+    labels: LabelMap<[u32; Tag::BY_CODE.len()]>,
+    label_count: usize,
     in_sentence: bool,
     token_count: u64,
 }
@@ -187,23 +155,35 @@ impl PassageWriter {
 
     #[inline]
     fn pack_label(&mut self, token: &Token) {
-        let key = (LabelKey::new(token.label), token.tag);
-        let number = self.labels.get(&key).copied().unwrap_or_else(|| {
-            pack(&mut self.header, token.tag as usize);
-            pack_str(&mut self.header, token.label);
-            self.labels.insert(key, self.labels.len() + 1);
-            self.labels.len()
-        });
+        let number = match self
+            .labels
+            .get(token.label)
+            .map(|numbers| numbers[token.tag as usize])
+        {
+            Some(number @ 1..) => number as usize,
+            _ => self.add_label(token),
+        };
         pack(&mut self.body, number);
         self.token_count += 1;
     }
 
+    #[cold]
+    fn add_label(&mut self, token: &Token) -> usize {
+        pack(&mut self.header, token.tag as usize);
+        pack_str(&mut self.header, token.label);
+        self.label_count += 1;
+        let mut numbers = self.labels.get(token.label).copied().unwrap_or_default();
+        numbers[token.tag as usize] = self.label_count as u32;
+        self.labels.insert(token.label, numbers);
+        self.label_count
+    }
+
     fn end_passage(&mut self) {
         let mut tokens = Vec::with_capacity(4 + self.header.len() + self.body.len());
-        pack(&mut tokens, self.labels.len());
+        pack(&mut tokens, std::mem::take(&mut self.label_count));
         tokens.append(&mut self.header);
         tokens.append(&mut self.body);
-        self.labels.clear();
+        self.labels = LabelMap::default();
         let text = self.text.clone();
         self.text.clear();
         self.finished.push(Passage { text, tokens });
