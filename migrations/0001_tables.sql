@@ -1,7 +1,8 @@
 -- The tables. Librarians never see them: they use the views in the schema termbase.
 --
 -- Each table's comment ends with how it is laid out on Citus: "Reference table." or "Distributed
--- by COLUMN." A distributed table has that column in every unique key and never updates it.
+-- by COLUMN." A distributed table has that column in every unique key and never updates it. Nor has
+-- it a foreign key, with which Citus would refuse transactions that change both tables.
 
 CREATE TABLE termbase_data.corpus (
     corpus_id bigserial PRIMARY KEY,
@@ -15,6 +16,17 @@ CREATE TABLE termbase_data.corpus (
     created_at timestamptz NOT NULL DEFAULT now()
 );
 COMMENT ON TABLE termbase_data.corpus IS 'A named collection of documents. Reference table.';
+
+-- Whether `termbase db distribute` has been run here.
+CREATE FUNCTION termbase_data.is_distributed() RETURNS boolean
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    IF to_regclass('pg_catalog.pg_dist_partition') IS NULL THEN
+        RETURN false;
+    END IF;
+    RETURN EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = 'termbase_data.corpus'::regclass);
+END
+$$;
 
 CREATE TABLE termbase_data.source (
     source_id bigserial PRIMARY KEY,
@@ -38,7 +50,7 @@ CREATE TABLE termbase_data.file (
     corpus_id bigint NOT NULL,
     -- A hash of the machine and the canonical path.
     file_id bigint NOT NULL,
-    source_id bigint NOT NULL REFERENCES termbase_data.source,
+    source_id bigint NOT NULL,
     path text NOT NULL,
     -- Given on first sight and never changed. Documents' keys are made from it.
     name text NOT NULL,
@@ -151,6 +163,7 @@ CREATE TABLE termbase_data.version (
     UNIQUE (corpus_id, number),
     UNIQUE (corpus_id, label)
 );
+CREATE INDEX ON termbase_data.version (corpus_id) WHERE has_scores;
 COMMENT ON TABLE termbase_data.version IS 'One ranking of a corpus. Reference table.';
 
 CREATE TABLE termbase_data.term (
@@ -238,6 +251,7 @@ CREATE TABLE termbase_data.candidate (
 COMMENT ON TABLE termbase_data.candidate IS
     'A candidate in a version, with its nesting, contexts and occurrences. Distributed by term_id.';
 
+-- It leads from one term's id to another's, so every shard needs all of it.
 CREATE TABLE termbase_data.variant (
     version_id bigint NOT NULL,
     variant_id bigint NOT NULL,
@@ -251,7 +265,7 @@ CREATE TABLE termbase_data.variant (
 );
 CREATE INDEX ON termbase_data.variant (version_id, term_id);
 COMMENT ON TABLE termbase_data.variant IS
-    'A spelling of a candidate in a version, or a link from it. Distributed by variant_id.';
+    'A spelling of a candidate in a version, or a link from it. Reference table.';
 
 -- Rows are only ever added, and each refresh applies them in order.
 CREATE TABLE termbase_data.variant_rule (
@@ -293,7 +307,8 @@ CREATE TABLE termbase_data.search_word (
 COMMENT ON TABLE termbase_data.search_word IS
     'A word in the names of a version''s terms, without case or accents. Distributed by term_id.';
 
--- Rows are only ever added. Each holds its term's text, so that it depends on no version.
+-- Rows are only ever added. Each holds its term's text, so that it depends on no version. Every
+-- shard needs all of them, since the spellings of one term have different ids.
 CREATE TABLE termbase_data.verdict (
     corpus_id bigint NOT NULL REFERENCES termbase_data.corpus,
     term_id bigint NOT NULL,
@@ -318,7 +333,7 @@ CREATE TABLE termbase_data.verdict (
 );
 CREATE UNIQUE INDEX ON termbase_data.verdict (corpus_id, submission, reviewer, term_id)
     WHERE submission IS NOT NULL;
-COMMENT ON TABLE termbase_data.verdict IS 'Every verdict ever given. Distributed by term_id.';
+COMMENT ON TABLE termbase_data.verdict IS 'Every verdict ever given. Reference table.';
 
 -- The default compression, pglz, would take longer than all the rest of a load. Where the server
 -- was built without lz4, long values are stored as they are.

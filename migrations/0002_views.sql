@@ -172,48 +172,61 @@ CREATE VIEW termbase_data.shown AS
 SELECT c.corpus_id, a.term_id, a.term
 FROM termbase_data.corpus c JOIN termbase_data.candidate a ON a.version_id = c.latest_version_id;
 
--- The term that a version has a string under, or else that of an older version or of a verdict.
+-- The term that a version has each string under, or else that of an older version or of a verdict.
 -- written is what a verdict attaches to: that string, unless it is an acronym that is no term itself.
-CREATE FUNCTION termbase_data.find(corpus_id bigint, version_id bigint, string text)
-RETURNS TABLE (term_id bigint, term text, written text, is_old boolean)
-LANGUAGE sql STABLE AS $$
-    SELECT found.term_id, coalesce(a.term, found.written), coalesce(found.written, a.term), choice = 5
+CREATE FUNCTION termbase_data.find(corpus_id bigint, version_id bigint, string_ids bigint[])
+RETURNS TABLE (string_id bigint, term_id bigint, term text, written text, is_old boolean)
+-- Citus cannot plan a function in plain SQL that has parameters.
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN QUERY
+    SELECT DISTINCT ON (f.string_id)
+        f.string_id, f.term_id, coalesce(f.label, f.written), coalesce(f.written, f.label), f.choice = 5
     FROM (
-        SELECT 1 AS choice, 0 AS frequency, v.term_id, v.variant AS written FROM termbase_data.variant v
-        WHERE (v.version_id, v.variant_id) = ($2, termbase.term_id($3)) AND v.merged
+        SELECT v.variant_id, CASE WHEN v.merged THEN 1 ELSE 4 END, CASE WHEN v.merged THEN 0 ELSE a.frequency END,
+            v.term_id, a.term, CASE WHEN v.merged THEN v.variant END
+        FROM termbase_data.variant v
+        JOIN termbase_data.candidate a ON (a.version_id, a.term_id) = (v.version_id, v.term_id)
+        WHERE v.version_id = $2 AND v.variant_id = ANY($3)
         UNION ALL
-        SELECT 2, 0, a.term_id, a.term FROM termbase_data.candidate a
-        WHERE (a.version_id, a.term_id) = ($2, termbase.term_id($3))
+        -- A new spelling of an entry that the text lacks.
+        SELECT v.variant_id, 1, 0, v.term_id, NULL, v.variant FROM termbase_data.variant v
+        WHERE v.version_id = $2 AND v.variant_id = ANY($3) AND v.merged
         UNION ALL
-        SELECT 3, 0, v.term_id, v.written FROM termbase_data.verdict v
-        WHERE (v.corpus_id, v.term_id) = ($1, termbase.term_id($3))
+        SELECT a.term_id, 2, 0, a.term_id, a.term, a.term FROM termbase_data.candidate a
+        WHERE a.version_id = $2 AND a.term_id = ANY($3)
         UNION ALL
-        SELECT 4, a.frequency, v.term_id, NULL
-        FROM termbase_data.variant v JOIN termbase_data.candidate a USING (version_id, term_id)
-        WHERE (v.version_id, v.variant_id) = ($2, termbase.term_id($3))
+        SELECT v.term_id, 3, 0, v.term_id, NULL, v.written FROM termbase_data.verdict v
+        WHERE v.corpus_id = $1 AND v.term_id = ANY($3)
         UNION ALL
-        SELECT 5, 0, t.term_id, CASE WHEN lower(t.label) = t.term THEN t.label ELSE t.term END
+        SELECT t.term_id, 5, 0, t.term_id, NULL, CASE WHEN lower(t.label) = t.term THEN t.label ELSE t.term END
         FROM termbase_data.term t
-        WHERE (t.corpus_id, t.term_id) = ($1, termbase.term_id($3))
-        ORDER BY choice, frequency DESC, term_id, written
-        LIMIT 1
-    ) found
-    LEFT JOIN termbase_data.candidate a ON (a.version_id, a.term_id) = ($2, found.term_id)
+        WHERE t.corpus_id = $1 AND t.term_id = ANY($3)
+    ) f (string_id, choice, frequency, term_id, label, written)
+    ORDER BY f.string_id, f.choice, f.frequency DESC, f.term_id, f.label NULLS LAST, f.written;
+END
 $$;
 
 -- The same in the latest version, for a string as someone typed it.
 CREATE FUNCTION termbase_data.find_typed(corpus text, typed text)
 RETURNS TABLE (term_id bigint, term text, written text, string text)
-LANGUAGE sql STABLE AS $$
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    c record;
+BEGIN
+    SELECT corpus_id, latest_version_id INTO c FROM termbase_data.corpus WHERE name = $1;
+    RETURN QUERY
     SELECT f.term_id, f.term, f.written,
         CASE WHEN termbase_data.normalise(f.written) = termbase_data.normalise(s.string) THEN s.string
             ELSE termbase_data.normalise(f.written) END
     -- The string as it is goes first, since lower() depends on the database's locale.
-    FROM termbase_data.corpus c, unnest(ARRAY[$2, termbase_data.normalise($2)]) WITH ORDINALITY AS s (string, choice),
-        termbase_data.find(c.corpus_id, c.latest_version_id, s.string) f
-    WHERE c.name = $1
+    FROM unnest(ARRAY[$2, termbase_data.normalise($2)]) WITH ORDINALITY AS s (string, choice)
+    JOIN termbase_data.find(c.corpus_id, c.latest_version_id,
+            ARRAY[termbase.term_id($2), termbase.term_id(termbase_data.normalise($2))]) f
+        ON f.string_id = termbase.term_id(s.string)
     ORDER BY s.choice
-    LIMIT 1
+    LIMIT 1;
+END
 $$;
 
 CREATE VIEW termbase.verdicts AS
@@ -293,11 +306,24 @@ CALL termbase_data.describe('stop_words', 'Each corpus''s own stop-list, or else
 -- Versions and scores -----------------------------------------------------------------------------
 
 CREATE VIEW termbase_data.published AS
-SELECT c.corpus_id, c.name AS corpus, v.version_id, v.number AS version, c.latest_version_id,
-    v.version_id = c.latest_version_id AS latest
-FROM termbase_data.version v
-JOIN termbase_data.corpus c USING (corpus_id)
-WHERE v.number IS NOT NULL AND v.has_scores;
+-- Citus then reads this once for a query. Otherwise each shard would, at a moment of its own, and a
+-- query that ran while a version was being published would have a part of it.
+WITH kept AS MATERIALIZED (
+    SELECT c.corpus_id, c.name AS corpus, v.version_id, v.number AS version
+    FROM termbase_data.version v
+    JOIN termbase_data.corpus c USING (corpus_id)
+    WHERE v.number IS NOT NULL AND v.has_scores
+)
+SELECT * FROM kept;
+
+-- Those of them that are the latest, so that the planner knows how few they are.
+CREATE VIEW termbase_data.latest AS
+WITH latest AS MATERIALIZED (
+    SELECT c.corpus_id, c.name AS corpus, v.version_id, v.number AS version
+    FROM termbase_data.corpus c
+    JOIN termbase_data.version v ON v.version_id = c.latest_version_id
+)
+SELECT * FROM latest;
 
 CREATE VIEW termbase.versions AS
 SELECT c.name AS corpus, v.number AS version, v.label, v.created_at, v.settings, v.release,
@@ -332,18 +358,21 @@ JOIN termbase_data.score s USING (version_id)
 LEFT JOIN termbase_data.version first ON first.version_id = s.first_version_id
 -- A term of an older version may have gone into another since.
 LEFT JOIN (
-    SELECT DISTINCT ON (corpus_id, id) corpus_id, id, verdict
-    FROM termbase_data.combined_verdict v
-    JOIN termbase_data.corpus c USING (corpus_id)
-    LEFT JOIN termbase_data.alias a ON (a.version_id, a.term_id) = (c.latest_version_id, v.term_id),
-        unnest(ARRAY[v.term_id, a.variant_id]) AS id
+    -- Once for a query, and not for each version or shard.
+    WITH judged AS MATERIALIZED (
+        SELECT corpus_id, id, verdict
+        FROM termbase_data.combined_verdict v
+        JOIN termbase_data.corpus c USING (corpus_id)
+        LEFT JOIN termbase_data.alias a ON (a.version_id, a.term_id) = (c.latest_version_id, v.term_id),
+            unnest(ARRAY[v.term_id, a.variant_id]) AS id
+    )
+    SELECT DISTINCT ON (corpus_id, id) * FROM judged
 ) j ON (j.corpus_id, j.id) = (p.corpus_id, s.term_id);
 
 CREATE VIEW termbase.terms AS
 SELECT h.*
 FROM termbase.term_history h
-JOIN termbase_data.published p USING (corpus, version)
-WHERE p.latest;
+JOIN termbase_data.latest USING (corpus, version);
 
 DO $$
 DECLARE
@@ -441,18 +470,19 @@ CALL termbase_data.describe('context_terms', 'The high-ranking terms within the 
     'similarity', 'sim(a, d), from 0 to 1; 0 when no thesaurus has both.');
 
 CREATE VIEW termbase.score_parts AS
-SELECT p.corpus, p.version, a.term, a.term_id, e.evidence, e.value, e.average, e.contribution
+SELECT p.corpus, p.version, a.term, a.term_id, e.evidence, x.value, e.average,
+    coalesce(e.weight * (x.value - e.average), a.learned) AS contribution
 FROM termbase_data.published p
 JOIN termbase_data.version v USING (version_id)
 JOIN termbase_data.candidate a USING (version_id)
+-- The last of these has neither an average nor a weight.
+CROSS JOIN unnest(v.evidence_names || 'verdicts'::text, v.evidence_means,
+    CASE a.length WHEN 1 THEN v.word_weights ELSE v.phrase_weights END) WITH ORDINALITY AS e (evidence, average, weight, n)
 CROSS JOIN LATERAL (
-    SELECT name, value / 1000::float8, mean, weight * (value / 1000::float8 - mean)
-    FROM unnest(v.evidence_names, v.evidence_means,
-        CASE a.length WHEN 1 THEN v.word_weights ELSE v.phrase_weights END) WITH ORDINALITY AS e (name, mean, weight, n),
-        LATERAL (SELECT (get_byte(a.evidence, 2 * n::int - 2) << 24 >> 16) + get_byte(a.evidence, 2 * n::int - 1)) AS x (value)
-    UNION ALL
-    SELECT 'verdicts', NULL, NULL, a.learned
-) e (evidence, value, average, contribution)
+    SELECT CASE WHEN e.weight IS NOT NULL THEN
+        ((get_byte(a.evidence, 2 * n::int - 2) << 24 >> 16) + get_byte(a.evidence, 2 * n::int - 1)) / 1000::float8
+    END AS value
+) x
 WHERE a.evidence IS NOT NULL;
 CALL termbase_data.describe('score_parts', 'What raised and lowered each score of the preset tuned.',
     'evidence', 'What was measured. baseline is where an average term starts, and verdicts is what was learned from those on other terms.',
@@ -462,15 +492,15 @@ CALL termbase_data.describe('score_parts', 'What raised and lowered each score o
 
 CREATE VIEW termbase.variants AS
 SELECT p.corpus, a.term, a.term_id, v.variant, v.variant_id, v.kind, v.frequency, v.merged
-FROM termbase_data.published p
+FROM termbase_data.latest p
 JOIN termbase_data.variant v USING (version_id)
 JOIN termbase_data.candidate a USING (version_id, term_id)
-WHERE p.latest AND a.kept
+WHERE a.kept
 UNION ALL
 SELECT p.corpus, a.term, a.term_id, a.term, a.term_id, 'label', a.frequency, true
-FROM termbase_data.published p
+FROM termbase_data.latest p
 JOIN termbase_data.candidate a USING (version_id)
-WHERE p.latest AND a.kept AND NOT a.has_spellings;
+WHERE a.kept AND NOT a.has_spellings;
 CALL termbase_data.describe('variants', 'The spellings of each term of the latest version, its label among them, and the terms linked to it.',
     'variant', 'The spelling, in its commonest letter case, or the linked term.',
     'variant_id', 'The spelling''s own id, or the linked term''s term_id.',
@@ -492,11 +522,13 @@ CALL termbase_data.describe('variant_rules', 'People''s corrections of the varia
 
 CREATE VIEW termbase.term_documents AS
 SELECT p.corpus, a.term, a.term_id, d.key AS document, o.frequency
-FROM termbase_data.published p
+FROM termbase_data.latest p
 JOIN termbase_data.candidate a USING (version_id)
 CROSS JOIN unnest(a.document_ids, a.document_frequencies) AS o (document_id, frequency)
-JOIN termbase_data.document d ON (d.corpus_id, d.document_id) = (p.corpus_id, o.document_id)
-WHERE p.latest AND a.kept;
+-- Citus joins tables that are distributed differently only through a subquery.
+JOIN (SELECT corpus_id, document_id, key FROM termbase_data.document) d
+    ON (d.corpus_id, d.document_id) = (p.corpus_id, o.document_id)
+WHERE a.kept;
 CALL termbase_data.describe('term_documents', 'Which documents use which term, in the latest version.',
     'document', 'The document''s key, as in documents.',
     'frequency', 'The term''s occurrences in it.');
@@ -512,14 +544,15 @@ DECLARE
     wanted bigint := (SELECT f.term_id FROM termbase_data.find_typed($1, $2) f);
     most integer := coalesce($3, 2147483647);
     a record;
+    documents bigint[];
+    positions bigint[];
 BEGIN
     SELECT p.corpus_id, document_ids[1:most] AS ids, document_frequencies[1:most] AS frequencies,
         places || '' AS places
     INTO a
-    FROM termbase_data.published p
-    JOIN termbase_data.candidate USING (version_id)
-    WHERE p.corpus = $1 AND p.latest AND term_id = wanted;
-    RETURN QUERY
+    FROM termbase_data.corpus p
+    JOIN termbase_data.candidate ON version_id = p.latest_version_id
+    WHERE p.name = $1 AND term_id = wanted;
     WITH used AS (
         SELECT id, frequency, sum(frequency) OVER (ORDER BY id) - frequency AS earlier
         FROM unnest(a.ids, a.frequencies) AS u (id, frequency)
@@ -529,27 +562,25 @@ BEGIN
         FROM used, generate_series(1, least(frequency, most)) AS n
         ORDER BY n, id
         LIMIT $3
-    ), place AS (
-        SELECT a.corpus_id, id AS document_id, (bits >> 40)::integer AS number,
-            (bits >> 12 & 268435455)::integer AS before, (bits & 4095)::integer AS length
-        FROM chosen
     )
+    SELECT array_agg(id), array_agg(bits) INTO documents, positions FROM chosen;
+    RETURN QUERY
     SELECT d.key, d.title, q.l, q.m, q.r, q.l || q.m || q.r
-    FROM place
-    JOIN termbase_data.document d USING (corpus_id, document_id)
+    FROM (
+        SELECT id, (bits >> 40)::integer AS number, (bits >> 12 & 268435455)::integer AS before,
+            (bits & 4095)::integer AS length
+        FROM unnest(documents, positions) AS u (id, bits)
+    ) place
+    JOIN termbase_data.document d ON (d.corpus_id, d.document_id) = (a.corpus_id, place.id)
+    JOIN termbase_data.passage s ON (s.corpus_id, s.document_id, s.number) = (d.corpus_id, d.document_id, place.number)
+    -- Here, the passage is unpacked once and not for each use.
+    CROSS JOIN substr(s.text, before - 999, length + 2000) AS piece
     CROSS JOIN LATERAL (
-        -- OFFSET 0 keeps the planner from unpacking the passage once for each use.
-        SELECT split_part(left(piece, reach), E'\n', -1) AS l,
-            substr(piece, reach + 1, length) AS m,
-            split_part(substr(piece, reach + length + 1), E'\n', 1) AS r
-        FROM (
-            SELECT substr(s.text, before - 999, length + 2000) AS piece, least(before, 1000) AS reach
-            FROM termbase_data.passage s
-            WHERE (s.corpus_id, s.document_id, s.number) = (place.corpus_id, place.document_id, place.number)
-            OFFSET 0
-        ) near
+        SELECT split_part(left(piece, least(before, 1000)), E'\n', -1) AS l,
+            substr(piece, least(before, 1000) + 1, length) AS m,
+            split_part(substr(piece, least(before, 1000) + length + 1), E'\n', 1) AS r
     ) q
-    ORDER BY d.key, number, before;
+    ORDER BY d.key, place.number, before;
 END
 $$;
 COMMENT ON FUNCTION termbase.concordance IS

@@ -58,11 +58,10 @@ CALL termbase_data.describe('thesauri', 'The thesauri that each corpus''s next r
 
 CREATE VIEW termbase.thesaurus_matches AS
 SELECT p.corpus, a.term, a.term_id, m.thesaurus, m.concept, m.label, m.exact
-FROM termbase_data.published p
+FROM termbase_data.latest p
 JOIN termbase_data.candidate a USING (version_id),
     unnest(a.match_thesauri, a.match_concepts, a.match_labels, a.match_exact)
-        AS m (thesaurus, concept, label, exact)
-WHERE p.latest;
+        AS m (thesaurus, concept, label, exact);
 CALL termbase_data.describe('thesaurus_matches', 'The concepts that the terms of the latest version match. A term that matches none has no row.',
     'thesaurus', 'The thesaurus''s name.',
     'concept', 'The concept''s identifier in it.',

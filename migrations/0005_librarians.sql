@@ -174,7 +174,9 @@ DECLARE
         LEFT JOIN termbase_data.alias a ON (a.version_id, a.variant_id) = (latest, v.term_id)
         WHERE v.corpus_id = wanted AND termbase_data.plain(v.term) ~ ends);
 BEGIN
-    ids := ids || ARRAY(SELECT f.term_id FROM termbase_data.find_typed($1, left($2, 200)) f) || ARRAY(
+    ids := ids || ARRAY(SELECT f.term_id FROM termbase_data.find_typed($1, left($2, 200)) f);
+    -- On Citus, a statement that reads shards cannot call a function that does too.
+    ids := ids || ARRAY(
         SELECT unnest(judged)
         EXCEPT SELECT s.term_id FROM termbase_data.score s WHERE s.version_id = latest AND s.term_id = ANY(judged));
     RETURN QUERY
@@ -187,8 +189,8 @@ BEGIN
     ), variants AS MATERIALIZED (
         SELECT v.term_id, v.variant, v.merged FROM termbase_data.variant v
         WHERE v.version_id = latest AND v.term_id = ANY(ids) AND v.kind NOT IN ('label', 'inversion')
-    ), names (id, name, own) AS (
-        SELECT r.term_id, r.term, true FROM ranked r
+    ), names AS (
+        SELECT r.term_id AS id, r.term AS name, true AS own FROM ranked r
         UNION ALL
         SELECT * FROM variants
         UNION ALL
@@ -228,6 +230,8 @@ DECLARE
         WHEN word = 'unsure' THEN 'unsure'
     END;
     known record;
+    -- Unlike current_user, session_user is the login: no SET ROLE changes it.
+    login text := session_user;
 BEGIN
     -- NULL is refused, so that an empty cell of a spreadsheet withdraws nothing.
     IF given IS NULL AND word IS DISTINCT FROM 'clear' THEN
@@ -242,16 +246,15 @@ BEGIN
         RAISE no_data_found USING MESSAGE = format('"%s" has no term "%s"', $1, $2) || coalesce(
             (SELECT format('; did you mean "%s"?', s.term) FROM termbase.search($1, $2, 1) s), '');
     END IF;
-    -- Unlike current_user, session_user is the login: no SET ROLE changes it.
     INSERT INTO termbase_data.verdict (corpus_id, term_id, term, written, verdict, final, reviewer, note)
-    SELECT DISTINCT ON (string) wanted, termbase.term_id(string), string, written, given, false, session_user, $4
+    SELECT DISTINCT ON (string) wanted, termbase.term_id(string), string, written, given, false, login, $4
     FROM (
         SELECT known.string, known.written
         -- What is withdrawn is withdrawn under every spelling.
         UNION ALL
         SELECT v.term, v.written FROM termbase_data.string_verdict v
         WHERE given IS NULL AND NOT v.imported
-            AND (v.corpus_id, v.term_id, v.reviewer) = (wanted, known.term_id, session_user::text)
+            AND (v.corpus_id, v.term_id, v.reviewer) = (wanted, known.term_id, login)
     ) strings;
     RETURN (
         SELECT v.verdict FROM termbase_data.combined_verdict v
@@ -267,14 +270,27 @@ CREATE PROCEDURE termbase_data.set_access(login name, access text)
 LANGUAGE plpgsql AS $$
 DECLARE
     statement text;
-BEGIN
-    FOREACH statement IN ARRAY ARRAY[
+    statements text[] := ARRAY[
         '%s USAGE ON SCHEMA termbase %s %I',
         '%s SELECT ON ALL TABLES IN SCHEMA termbase %s %I',
         -- For the views that later releases add.
         'ALTER DEFAULT PRIVILEGES IN SCHEMA termbase %s SELECT ON TABLES %s %I',
         '%s EXECUTE ON FUNCTION termbase.set_verdict %s %I'
-    ] LOOP
+    ];
+BEGIN
+    -- Citus reads a view's shards with the rights of whoever asks, and not of the view's owner.
+    IF termbase_data.is_distributed() THEN
+        SET LOCAL citus.multi_shard_modify_mode = sequential;
+        statements := statements || '%s USAGE ON SCHEMA termbase_data %s %I'::text || ARRAY(
+            SELECT DISTINCT format('%%s SELECT ON termbase_data.%I %%s %%I', t.relname)
+            FROM pg_class t
+            JOIN pg_depend d ON (d.classid, d.refclassid, d.refobjid) = ('pg_rewrite'::regclass, 'pg_class'::regclass, t.oid)
+            JOIN pg_rewrite r ON r.oid = d.objid
+            JOIN pg_class v ON v.oid = r.ev_class
+            WHERE t.relkind = 'r' AND t.relnamespace = 'termbase_data'::regnamespace
+                AND v.relnamespace IN ('termbase'::regnamespace, 'termbase_data'::regnamespace));
+    END IF;
+    FOREACH statement IN ARRAY statements LOOP
         IF access = 'reviewer' OR access = 'reader' AND statement NOT LIKE '%set_verdict%' THEN
             EXECUTE format(statement, 'GRANT', 'TO', login);
         ELSE

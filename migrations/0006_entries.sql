@@ -28,7 +28,7 @@ CREATE TABLE termbase_data.entry_edit (
 CREATE INDEX ON termbase_data.entry_edit (corpus_id, change_id);
 CREATE INDEX ON termbase_data.entry_edit (corpus_id, term_id, undoes) WHERE undoes IS NOT NULL;
 COMMENT ON TABLE termbase_data.entry_edit IS
-    'Every change ever made to an entry. Distributed by term_id.';
+    'Every change ever made to an entry. Reference table.';
 
 -- row_id is the term that the string is a variant of in the latest version, or else the string.
 CREATE VIEW termbase_data.placed_edit AS
@@ -41,39 +41,38 @@ LEFT JOIN termbase_data.entry_edit u
 
 -- Each string has its latest value of a field. Where strings share a row, their lists are joined,
 -- and of their other values a person's goes before an imported one, one of a term that is in use
--- before one of a retired term, and a later before an earlier.
-CREATE VIEW termbase_data.entry_fields AS
-SELECT corpus_id, row_id AS term_id, is_merged, fields
-FROM (
-    SELECT corpus_id, row_id, min(term_id) <> max(term_id) AS is_merged, array_agg(fields) AS edits,
-        array_agg(term_id) AS strings, array_agg(change_id) AS changes, array_agg(imported) AS imports
-    FROM termbase_data.placed_edit
-    WHERE undoes IS NULL AND undone_by IS NULL
-    GROUP BY corpus_id, row_id
-) standing
-CROSS JOIN LATERAL (
-    -- Most entries have one edit, and taking it apart would cost ten times as much.
-    SELECT CASE WHEN cardinality(edits) = 1 THEN edits[1] ELSE (
-        SELECT coalesce(jsonb_object_agg(field, CASE
-            WHEN jsonb_typeof(found -> 0) = 'array' THEN jsonb_path_query_array(found, '$[*][*]')
-            ELSE found -> 0
-        END), '{}')
+-- before one of a retired term, and a later before an earlier. The arrays are parallel.
+CREATE FUNCTION termbase_data.combine_edits(edits jsonb[], strings bigint[], changes bigint[], imports boolean[])
+RETURNS jsonb
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+RETURN (
+    SELECT coalesce(jsonb_object_agg(field, CASE
+        WHEN jsonb_typeof(found -> 0) = 'array' THEN jsonb_path_query_array(found, '$[*][*]')
+        ELSE found -> 0
+    END), '{}')
+    FROM (
+        SELECT field, jsonb_agg(value ORDER BY imported, retired, change_id DESC, term_id) AS found
         FROM (
-            SELECT field, jsonb_agg(value ORDER BY imported, retired, change_id DESC, term_id) AS found
-            FROM (
-                SELECT DISTINCT ON (field, term_id)
-                    key COLLATE "C" AS field, term_id, value, imported, change_id,
-                    imported AND coalesce(fields ->> 'status' IN ('deprecated', 'superseded'), false) AS retired
-                FROM unnest(edits, strings, changes, imports) AS e (fields, term_id, change_id, imported),
-                    jsonb_each(fields)
-                ORDER BY field, term_id, change_id DESC
-            ) latest
-            GROUP BY field
-        ) combined
-    ) END AS fields
-    -- This keeps the planner from combining them again for each field that a query reads.
-    OFFSET 0
-) entry;
+            SELECT DISTINCT ON (field, term_id)
+                key COLLATE "C" AS field, term_id, value, imported, change_id,
+                imported AND coalesce(fields ->> 'status' IN ('deprecated', 'superseded'), false) AS retired
+            FROM unnest(edits, strings, changes, imports) AS e (fields, term_id, change_id, imported),
+                jsonb_each(fields)
+            ORDER BY field, term_id, change_id DESC
+        ) latest
+        GROUP BY field
+    ) combined
+);
+
+CREATE VIEW termbase_data.entry_fields AS
+SELECT corpus_id, row_id AS term_id, min(term_id) <> max(term_id) AS is_merged,
+    -- Most entries have one edit, and taking it apart would cost ten times as much.
+    CASE count(*) WHEN 1 THEN (array_agg(fields))[1] ELSE termbase_data.combine_edits(
+        array_agg(fields), array_agg(term_id), array_agg(change_id), array_agg(imported))
+    END AS fields
+FROM termbase_data.placed_edit
+WHERE undoes IS NULL AND undone_by IS NULL
+GROUP BY corpus_id, row_id;
 
 -- An entry is named after the first of its strings to be accepted. The label can change with any
 -- refresh, and would take the entry's URI with it.
@@ -92,7 +91,11 @@ SELECT v.corpus_id, v.term_id,
     s.term_id IS NOT NULL AS in_corpus, s.score, s.rank
 FROM termbase_data.combined_verdict v
 JOIN termbase_data.corpus c USING (corpus_id)
-LEFT JOIN termbase_data.score s ON (s.version_id, s.term_id) = (c.latest_version_id, v.term_id)
+-- Citus copies this side to the coordinator, so it must not be the scores of all versions.
+LEFT JOIN (
+    SELECT corpus_id, term_id, score, rank
+    FROM termbase_data.corpus JOIN termbase_data.score ON version_id = latest_version_id
+) s USING (corpus_id, term_id)
 WHERE v.verdict = 'accepted';
 
 -- A list of an entry as people read it.

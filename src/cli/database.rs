@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result, bail};
 use clap::Subcommand;
 
-use super::{App, Status, access, backup};
+use super::{App, Status, access, backup, distribute};
 use crate::cluster::{self, Cluster};
 use crate::jobs::{Progress, Usage};
 use crate::store::{self, Server, Store, Upgrade};
@@ -47,6 +47,9 @@ pub(super) enum DbCommand {
     /// Load a backup, on any server and version of PostgreSQL
     #[command(after_help = backup::EXAMPLES)]
     Restore(backup::RestoreArgs),
+    /// Spread the database, empty or full, over the servers of a Citus cluster
+    #[command(after_help = distribute::EXAMPLES)]
+    Distribute(distribute::DistributeArgs),
 }
 
 pub(super) fn given_url(app: &App) -> Option<&str> {
@@ -133,6 +136,7 @@ impl DbCommand {
             Self::User(command) => command.run(app).await,
             Self::Backup(args) => args.run(app).await,
             Self::Restore(args) => args.run(app).await,
+            Self::Distribute(args) => args.run(app).await,
             Self::Migrate => {
                 let store = Store::open(server(app, Missing::Create)?, Upgrade::Apply).await?;
                 app.terminal

@@ -6,6 +6,7 @@ mod commands;
 mod corpora;
 mod credentials;
 mod database;
+mod distribute;
 mod documents;
 mod entries;
 mod evaluate;

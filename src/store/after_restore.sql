@@ -2,7 +2,6 @@ DO $$
 DECLARE
     counter record;
     used bigint;
-    relation regclass;
 BEGIN
     -- Sequences only ever move forward, since a failed restore could not move them back.
     FOR counter IN
@@ -14,11 +13,6 @@ BEGIN
     LOOP
         EXECUTE format('SELECT max(%I) FROM %s', counter.attname, counter.relation) INTO used;
         PERFORM setval(counter.sequence, greatest(used, nextval(counter.sequence))) WHERE used > 0;
-    END LOOP;
-    FOR relation IN
-        SELECT oid FROM pg_class WHERE relnamespace = 'termbase_data'::regnamespace AND relkind = 'r'
-    LOOP
-        EXECUTE format('ANALYZE %s', relation);
     END LOOP;
 END
 $$;

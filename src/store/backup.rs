@@ -14,15 +14,15 @@
 use std::io::{BufRead, Read, Write};
 
 use futures_util::TryStreamExt;
-use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use sqlx::{Connection, PgConnection};
 
-use super::locks::Lock;
-use super::migrate::{failed, migrator};
+use super::distribution::{lay_out, prepare_to_alter};
+use super::locks::{Lock, exclude_refreshes, in_use};
+use super::migrate::{apply, migrator};
 use super::users::{set_access, users};
-use super::{Error, Result, Store, code, credentials};
+use super::{Error, Result, Store, credentials, execute};
 
 const FIRST_LINE: &str = "termbase backup, migration ";
-const LOCK_NOT_AVAILABLE: &str = "55P03";
 const SEND_AT_BYTES: usize = 128 * 1024;
 const LONGEST_HEADING: u64 = 4096;
 
@@ -32,14 +32,19 @@ struct Table {
 }
 
 impl Store {
-    /// Writes the data of one moment, without holding up anything else.
+    /// Writes the data of one moment, while other work goes on.
     pub(crate) async fn backup(&mut self, out: &mut dyn Write) -> Result<()> {
-        let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY";
-        let mut transaction = self.connection.begin_with(begin).await?;
+        let (mut transaction, sharded) = self.begin_snapshot().await?;
         writeln!(out, "{FIRST_LINE}{}", latest_migration())?;
         for Table { name, columns } in tables(&mut transaction).await? {
             writeln!(out, "table {name} {columns}")?;
-            let copy = format!("COPY termbase_data.{name} ({columns}) TO STDOUT");
+            let table = format!("termbase_data.{name}");
+            // On Citus, only a query reads a reference table in the snapshot, and only a plain COPY
+            // passes shards on without first collecting them.
+            let copy = match sharded.contains(&table) {
+                true => format!("COPY {table} ({columns}) TO STDOUT"),
+                false => format!("COPY (SELECT {columns} FROM {table}) TO STDOUT"),
+            };
             let mut rows = transaction.copy_out_raw(&copy).await?;
             while let Some(row) = rows.try_next().await? {
                 out.write_all(&row)?;
@@ -63,36 +68,35 @@ impl Store {
         }
         let mut transaction = self.connection.begin().await?;
         Lock::Migrate.until_commit(&mut transaction).await?;
-        // Readers queue behind a restore that waits, so it does not wait long.
-        execute(&mut transaction, "SET LOCAL lock_timeout = '5s'").await?;
-        clear(&mut transaction, replace).await.map_err(|error| match error {
-            Error::Database(cause) if code(&cause).as_deref() == Some(LOCK_NOT_AVAILABLE) => Error::Refused(
-                "another session is using the database, perhaps in an open transaction; end it \
-                 (pg_stat_activity lists them) and try again".into(),
-            ),
-            error => error,
-        })?;
+        let is_distributed = prepare_to_alter(&mut transaction).await?;
+        clear(&mut transaction, replace).await.map_err(in_use)?;
         let rights = users(&mut transaction).await?;
         let credentials = credentials::all(&mut transaction).await?;
         // An older backup is loaded into the tables of its own time, and then migrated.
         let is_older = migration < latest_migration();
         if is_older {
             execute(&mut transaction, include_str!("drop_schemas.sql")).await?;
-            (migrator()
-                .run_direct(Some(migration), &mut *transaction, false)
-                .await)
-                .map_err(failed)?;
+            apply(&mut transaction, Some(migration)).await?;
+            // Before the rows come, for which the coordinator may have no room.
+            if is_distributed {
+                lay_out(&mut transaction).await?;
+            }
         }
         load_tables(&mut transaction, input).await?;
         execute(&mut transaction, include_str!("after_restore.sql")).await?;
         if is_older {
-            (migrator().run_direct(None, &mut *transaction, false).await).map_err(failed)?;
+            apply(&mut transaction, None).await?;
+            if is_distributed {
+                lay_out(&mut transaction).await?;
+            }
             for user in rights {
                 set_access(&mut transaction, &user.name, Some(user.role)).await?;
             }
             credentials::put_back(&mut transaction, &credentials).await?;
         }
-        Ok(transaction.commit().await?)
+        transaction.commit().await?;
+        self.analyze_all().await;
+        Ok(())
     }
 }
 
@@ -133,29 +137,14 @@ async fn clear(connection: &mut PgConnection, replace: bool) -> Result<()> {
             .map(|table| format!("termbase_data.{}", table.name)),
     )
     .join(", ");
-    execute(connection, "LOCK termbase_data.corpus IN EXCLUSIVE MODE").await?;
-    let corpora = sqlx::query!("SELECT corpus_id, name FROM termbase_data.corpus ORDER BY name");
-    let corpora = corpora.fetch_all(&mut *connection).await?;
+    // A refresh or load that went on afterwards would write its rows into the restored data.
+    let corpora = exclude_refreshes(connection).await?;
     if !corpora.is_empty() && !replace {
         return Err(Error::Refused(format!(
             "this database is not empty: it has {}; give --replace to overwrite all of it, \
              verdicts included",
             Vec::from_iter(corpora.iter().map(|corpus| format!("\"{}\"", corpus.name))).join(", ")
         )));
-    }
-    // A refresh or load that went on afterwards would write its rows into the restored data.
-    for corpus in corpora {
-        for lock in [
-            Lock::Refresh(corpus.corpus_id),
-            Lock::Documents(corpus.corpus_id),
-        ] {
-            if !lock.try_until_commit(connection).await? {
-                return Err(Error::Refused(format!(
-                    "\"{}\" is being refreshed; try again later",
-                    corpus.name
-                )));
-            }
-        }
     }
     execute(connection, &format!("TRUNCATE {names}")).await
 }
@@ -209,11 +198,4 @@ fn heading(input: &mut dyn BufRead) -> Result<String> {
     let read = input.take(LONGEST_HEADING).read_line(&mut line);
     read.map_err(|error| Error::BadBackup(error.to_string()))?;
     Ok(line.trim_end().into())
-}
-
-async fn execute(connection: &mut PgConnection, sql: &str) -> Result<()> {
-    sqlx::raw_sql(AssertSqlSafe(sql))
-        .execute(connection)
-        .await?;
-    Ok(())
 }

@@ -11,6 +11,8 @@ use url::Url;
 use super::{Error, Result, Store, Upgrade, describe};
 
 const DEFAULT_TIMEOUT_SECONDS: u64 = 5;
+const OLD_CERTIFICATE: &str = "its certificate is of X.509 version 1, like the one that Citus makes \
+    for itself; give the server one of version 3";
 
 /// A database's address. What the URL leaves out comes from `PG*` variables and `.pgpass`.
 #[derive(Clone)]
@@ -120,15 +122,36 @@ impl Server {
             server: self.name(),
             cause,
         };
-        let mut connection = tokio::time::timeout(self.timeout, self.options.connect())
+        let mut connection = tokio::time::timeout(self.timeout, self.negotiate())
             .await
             .map_err(|_| unreachable(format!("no answer in {} s", self.timeout.as_secs())))?
-            .map_err(|error| unreachable(describe(&error)))?;
+            .map_err(|error| match has_old_certificate(&error) {
+                true => unreachable(OLD_CERTIFICATE.into()),
+                false => unreachable(describe(&error)),
+            })?;
         sqlx::raw_sql(include_str!("session.sql"))
             .execute(&mut connection)
             .await?;
         Ok(connection)
     }
+
+    /// Creating the extension `citus` turns TLS on, with a certificate that rustls cannot read.
+    /// Where TLS is only preferred, this goes on without, as libpq does after a failed handshake.
+    async fn negotiate(&self) -> sqlx::Result<PgConnection> {
+        let is_optional = matches!(self.options.get_ssl_mode(), PgSslMode::Prefer);
+        match self.options.connect().await {
+            Err(error) if is_optional && has_old_certificate(&error) => {
+                let plain = self.options.clone().ssl_mode(PgSslMode::Disable);
+                plain.connect().await
+            }
+            connected => connected,
+        }
+    }
+}
+
+/// sqlx passes the cause on only as text.
+fn has_old_certificate(error: &sqlx::Error) -> bool {
+    matches!(error, sqlx::Error::Io(cause) if cause.to_string().contains("UnsupportedCertVersion"))
 }
 
 /// The message never quotes the URL, since a malformed one may have its password anywhere.
@@ -180,7 +203,10 @@ impl Store {
     pub(crate) async fn reuse_plans(&mut self, always: bool) -> Result<()> {
         let settings = sqlx::raw_sql(match always {
             true => {
-                "SET plan_cache_mode = force_generic_plan; SET max_parallel_workers_per_gather = 0"
+                // Citus needs the parameters, to choose the shards.
+                "SELECT set_config('plan_cache_mode',
+                     CASE WHEN termbase_data.is_distributed() THEN 'auto' ELSE 'force_generic_plan' END, false);
+                 SET max_parallel_workers_per_gather = 0"
             }
             false => "RESET plan_cache_mode; RESET max_parallel_workers_per_gather",
         });

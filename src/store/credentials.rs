@@ -54,12 +54,15 @@ impl Store {
         cookie: &[u8],
         days: i32,
     ) -> Result<bool> {
+        let expired = sqlx::query!("DELETE FROM termbase_data.sign_in WHERE expires_at <= now()");
+        expired.execute(&mut self.connection).await?;
         let insert = sqlx::query!(
-            "WITH expired AS (DELETE FROM termbase_data.sign_in WHERE expires_at <= now())
+            "WITH holder AS (
+                 SELECT reviewer FROM termbase_data.credential WHERE reviewer = $1 AND digest = $2
+                 FOR KEY SHARE
+             )
              INSERT INTO termbase_data.sign_in (digest, reviewer, expires_at)
-             SELECT $3, reviewer, now() + make_interval(days => $4)
-             FROM termbase_data.credential WHERE reviewer = $1 AND digest = $2
-             FOR KEY SHARE",
+             SELECT $3, reviewer, now() + make_interval(days => $4) FROM holder",
             reviewer,
             secret,
             cookie,

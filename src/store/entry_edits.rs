@@ -7,7 +7,7 @@ use sqlx::{Connection, PgConnection};
 
 use super::copy::Table;
 use super::entry_verdicts::accept;
-use super::locks::Lock;
+use super::locks::{Lock, lock_reference_tables};
 use super::{Acceptance, Corpus, Fields, Result, Store, term_id};
 
 /// After a change of this many rows, the planner's idea of the tables is too wrong to wait.
@@ -127,7 +127,8 @@ impl Store {
         });
         copy.await?;
         accept(&mut transaction, corpus, new, now).await?;
-        end_change(transaction, ids.len()).await?;
+        transaction.commit().await?;
+        self.analyze_after_change(ids.len()).await;
         Ok(Some(change))
     }
 
@@ -158,26 +159,41 @@ impl Store {
         let edits = undo.execute(&mut *transaction).await?.rows_affected();
         // The verdict goes too, unless its reviewer has given another since.
         sqlx::query!(
-            "INSERT INTO termbase_data.verdict
+            "WITH withdrawn AS MATERIALIZED (
+                 SELECT v.corpus_id, v.term_id, v.term, v.written, v.reviewer, v.imported, u.author
+                 FROM termbase_data.entry_edit u
+                 JOIN termbase_data.entry_edit e
+                     ON (e.corpus_id, e.term_id, e.change_id) = (u.corpus_id, u.term_id, u.undoes)
+                 JOIN termbase_data.verdict v
+                     ON (v.corpus_id, v.term_id, v.decided_at) = (e.corpus_id, e.term_id, e.changed_at)
+                 WHERE u.corpus_id = $1 AND u.change_id = $2 AND e.accepts AND NOT EXISTS (
+                     SELECT FROM termbase_data.verdict w
+                     WHERE (w.corpus_id, w.term_id, w.reviewer) = (v.corpus_id, v.term_id, v.reviewer)
+                         AND w.verdict_id > v.verdict_id)
+             )
+             INSERT INTO termbase_data.verdict
                  (corpus_id, term_id, term, written, verdict, final, reviewer, note, imported)
-             SELECT v.corpus_id, v.term_id, v.term, v.written, NULL, false, v.reviewer,
-                 'undone by ' || u.author, v.imported
-             FROM termbase_data.entry_edit u
-             JOIN termbase_data.entry_edit e
-                 ON (e.corpus_id, e.term_id, e.change_id) = (u.corpus_id, u.term_id, u.undoes)
-             JOIN termbase_data.verdict v
-                 ON (v.corpus_id, v.term_id, v.decided_at) = (e.corpus_id, e.term_id, e.changed_at)
-             WHERE u.corpus_id = $1 AND u.change_id = $2 AND e.accepts AND NOT EXISTS (
-                 SELECT FROM termbase_data.verdict w
-                 WHERE (w.corpus_id, w.term_id, w.reviewer) = (v.corpus_id, v.term_id, v.reviewer)
-                     AND w.verdict_id > v.verdict_id)",
+             SELECT corpus_id, term_id, term, written, NULL, false, reviewer, 'undone by ' || author, imported
+             FROM withdrawn",
             corpus.id,
             change
         )
         .execute(&mut *transaction)
         .await?;
-        end_change(transaction, edits as usize).await?;
+        transaction.commit().await?;
+        self.analyze_after_change(edits as usize).await;
         Ok(edits)
+    }
+
+    async fn analyze_after_change(&mut self, rows: usize) {
+        let tables = [
+            "corpus",
+            "entry_edit (corpus_id, term_id, change_id, undoes, accepts)",
+            "verdict (corpus_id, term_id, verdict, reviewer, imported)",
+        ];
+        if rows >= ANALYZE_AT_ROWS {
+            self.analyze(&tables).await;
+        }
     }
 }
 
@@ -187,22 +203,11 @@ async fn begin_change(
     corpus: &Corpus,
 ) -> Result<(i64, DateTime<Utc>)> {
     Lock::Entries(corpus.id).until_commit(transaction).await?;
+    lock_reference_tables(transaction, &["entry_edit", "verdict"]).await?;
     let next = sqlx::query!(
         r#"SELECT nextval('termbase_data.entry_edit_change_id_seq') AS "change!",
                clock_timestamp() AS "now!""#
     );
     let next = next.fetch_one(transaction).await?;
     Ok((next.change, next.now))
-}
-
-async fn end_change(mut transaction: sqlx::PgTransaction<'_>, rows: usize) -> Result<()> {
-    let analyze = sqlx::query!(
-        "ANALYZE (SKIP_LOCKED) termbase_data.corpus,
-             termbase_data.entry_edit (corpus_id, term_id, change_id, undoes, accepts),
-             termbase_data.verdict (corpus_id, term_id, verdict, reviewer, imported)"
-    );
-    if rows >= ANALYZE_AT_ROWS {
-        analyze.execute(&mut *transaction).await?;
-    }
-    Ok(transaction.commit().await?)
 }

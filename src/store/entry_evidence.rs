@@ -56,16 +56,16 @@ impl Store {
         rows: &[i64],
         limit: i32,
     ) -> Result<Vec<(i64, Example)>> {
+        let (ids, labels) = self.labels(corpus, rows).await?;
         let found = sqlx::query!(
-            r#"SELECT a.term_id, o.sentence AS "text!",
+            r#"SELECT a.term_id AS "term_id!", o.sentence AS "text!",
                    coalesce(o.title || ' (' || o.document || ')', o.document) AS source
-               FROM termbase_data.corpus c
-               JOIN termbase_data.candidate a ON a.version_id = c.latest_version_id
-               CROSS JOIN termbase.concordance(c.name, a.term, $3) WITH ORDINALITY o
-               WHERE c.corpus_id = $1 AND a.term_id = ANY($2)
+               FROM unnest($2::int8[], $3::text[]) AS a (term_id, term)
+               CROSS JOIN termbase.concordance($1, a.term, $4) WITH ORDINALITY o
                ORDER BY a.term_id, o.ordinality"#,
-            corpus.id,
-            rows,
+            corpus.name,
+            &ids,
+            &labels,
             limit
         );
         let found = found.fetch_all(&mut self.connection).await?.into_iter();
@@ -89,20 +89,31 @@ impl Store {
         row: i64,
         limit: i32,
     ) -> Result<Vec<super::Example>> {
+        let (_, labels) = self.labels(corpus, &[row]).await?;
         let found = sqlx::query_as!(
             super::Example,
             r#"SELECT coalesce(o.title || ' (' || o.document || ')', o.document) AS "document!", title,
                    left_context AS "left_context!", occurrence AS "occurrence!",
                    right_context AS "right_context!"
-               FROM termbase_data.corpus c
-               JOIN termbase_data.candidate a ON a.version_id = c.latest_version_id
-               CROSS JOIN termbase.concordance(c.name, a.term, $3) o
-               WHERE c.corpus_id = $1 AND a.term_id = $2"#,
-            corpus.id,
-            row,
+               FROM unnest($2::text[]) AS term, termbase.concordance($1, term, $3) o"#,
+            corpus.name,
+            &labels,
             limit
         );
         Ok(found.fetch_all(&mut self.connection).await?)
+    }
+
+    /// Those of `rows` that the latest version has, and what it shows them as. This is a query of
+    /// its own because, on Citus, one that reads shards cannot call a function that does too.
+    async fn labels(&mut self, corpus: &Corpus, rows: &[i64]) -> Result<(Vec<i64>, Vec<String>)> {
+        let found = sqlx::query!(
+            r#"SELECT term_id AS "term_id!", term AS "term!" FROM termbase_data.shown
+               WHERE corpus_id = $1 AND term_id = ANY($2)"#,
+            corpus.id,
+            rows
+        );
+        let found = found.fetch_all(&mut self.connection).await?;
+        Ok(found.into_iter().map(|row| (row.term_id, row.term)).unzip())
     }
 
     /// Those of `rows` that are entries, or terms of the latest version that nobody has rejected.
@@ -118,8 +129,11 @@ impl Store {
                    SELECT * FROM termbase_data.combined_verdict
                    WHERE corpus_id = $1 AND term_id = ANY($2)
                ) v USING (term_id)
-               LEFT JOIN termbase_data.candidate a ON a.term_id = asked.term_id AND a.kept
-                   AND a.version_id = (SELECT latest_version_id FROM termbase_data.corpus WHERE corpus_id = $1)
+               LEFT JOIN (
+                   SELECT term_id, term, kept
+                   FROM termbase_data.corpus JOIN termbase_data.candidate ON version_id = latest_version_id
+                   WHERE corpus_id = $1 AND term_id = ANY($2) AND kept
+               ) a USING (term_id)
                WHERE v.verdict = 'accepted' OR a.kept AND v.verdict IS DISTINCT FROM 'rejected'
                ORDER BY place"#,
             corpus.id,

@@ -1,12 +1,13 @@
 //! The strings that give terms their ids, and the term that a string belongs to.
 
+use foldhash::HashMap;
 use futures_util::TryStreamExt;
 use postgres_types::Type;
 use sqlx::PgConnection;
 
 use super::copy::Table;
 use super::version_rows::collision;
-use super::{Corpus, Result, Store, Version};
+use super::{Corpus, Result, Store, Version, term_id};
 use crate::extract::{Candidate, Known, Term};
 
 const TERM: Table<5> = Table {
@@ -137,26 +138,31 @@ impl Store {
         version: Option<&Version>,
         strings: &[String],
     ) -> Result<Vec<Option<(Found, bool)>>> {
+        let version_id = match version {
+            Some(version) => Some(version.id),
+            None => {
+                let latest = sqlx::query_scalar!(
+                    "SELECT latest_version_id FROM termbase_data.corpus WHERE corpus_id = $1",
+                    corpus.id
+                );
+                latest.fetch_one(&mut self.connection).await?
+            }
+        };
+        let ids = Vec::from_iter(strings.iter().map(|string| term_id(string)));
         let rows = sqlx::query!(
-            r#"SELECT f.term_id, f.term, f.written, f.is_old
-               FROM termbase_data.corpus c
-               CROSS JOIN unnest($3::text[]) WITH ORDINALITY AS asked (string, position)
-               LEFT JOIN termbase_data.find($1, coalesce($2, c.latest_version_id), string) f ON true
-               WHERE c.corpus_id = $1
-               ORDER BY position"#,
+            r#"SELECT string_id AS "string_id!", term_id AS "id!", term AS "term!",
+                   written AS "written!", is_old AS "is_old!"
+               FROM termbase_data.find($1, $2, $3)"#,
             corpus.id,
-            version.map(|version| version.id),
-            strings
+            version_id,
+            &ids
         );
         let found = rows.fetch(&mut self.connection).map_ok(|row| {
-            let found = Found {
-                id: row.term_id?,
-                term: row.term?,
-                written: row.written?,
-            };
-            Some((found, row.is_old?))
+            let (id, term, written) = (row.id, row.term, row.written);
+            (row.string_id, (Found { id, term, written }, row.is_old))
         });
-        Ok(found.try_collect().await?)
+        let found: HashMap<_, _> = found.try_collect().await?;
+        Ok(ids.iter().map(|id| found.get(id).cloned()).collect())
     }
 
     /// Every spelling that a version's text has of its candidates, the commonest first.

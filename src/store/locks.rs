@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use sqlx::{Connection, PgConnection, PgTransaction};
 
-use super::{Corpus, Result, Store};
+use super::{Corpus, Error, LOCK_NOT_AVAILABLE, Result, Store, code, execute};
 
 /// Long enough for the server to notice that the last holder was killed.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -54,6 +54,65 @@ impl Lock {
         let lock = sqlx::query!("SELECT FROM pg_advisory_xact_lock($1)", self.key());
         lock.execute(transaction).await?;
         Ok(())
+    }
+}
+
+/// For a transaction that will change several reference tables, after its advisory locks.
+///
+/// To change one, Citus locks it and then the table `corpus` that it refers to, until the commit.
+/// A transaction that went on to a second would deadlock with a statement that has the second and
+/// waits for `corpus`. Nor could it change `corpus` after using several connections to one worker.
+/// On one server this does nothing.
+pub(super) async fn lock_reference_tables(
+    transaction: &mut PgConnection,
+    tables: &[&'static str],
+) -> Result<()> {
+    let mut names = Vec::from_iter(tables.iter().map(|name| format!("termbase_data.{name}")));
+    names.sort();
+    let lock = format!(
+        "DO $$ BEGIN
+             IF termbase_data.is_distributed() THEN
+                 SET LOCAL citus.multi_shard_modify_mode = sequential;
+                 LOCK {} IN SHARE ROW EXCLUSIVE MODE;
+             END IF;
+         END $$",
+        names.join(", ")
+    );
+    execute(transaction, &lock).await
+}
+
+/// Keeps every refresh and load out until the commit, or fails if one is under way. From here on
+/// the transaction does not wait long for a table, since readers would queue behind it.
+pub(super) async fn exclude_refreshes(transaction: &mut PgConnection) -> Result<Vec<Corpus>> {
+    let lock = "SET LOCAL lock_timeout = '5s'; LOCK termbase_data.corpus IN EXCLUSIVE MODE";
+    execute(transaction, lock).await?;
+    let corpora = sqlx::query_as!(
+        Corpus,
+        "SELECT corpus_id AS id, name FROM termbase_data.corpus ORDER BY name"
+    );
+    let corpora = corpora.fetch_all(&mut *transaction).await?;
+    for Corpus { id, name } in &corpora {
+        for lock in [Lock::Refresh(*id), Lock::Documents(*id)] {
+            if !lock.try_until_commit(transaction).await? {
+                let message = format!("\"{name}\" is being refreshed; try again later");
+                return Err(Error::Refused(message));
+            }
+        }
+    }
+    Ok(corpora)
+}
+
+/// Says what to do when a table could not be locked in time.
+pub(super) fn in_use(error: Error) -> Error {
+    match error {
+        Error::Database(cause) if code(&cause).as_deref() == Some(LOCK_NOT_AVAILABLE) => {
+            Error::Refused(
+                "another session is using the database, perhaps in an open transaction; end it \
+             (pg_stat_activity lists them) and try again"
+                    .into(),
+            )
+        }
+        error => error,
     }
 }
 

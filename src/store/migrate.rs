@@ -1,9 +1,11 @@
 //! Brings a database to this release's schema, or says why it may not.
 
 use sqlx::migrate::{Migrate, MigrateError, Migrator};
-use sqlx::{Connection, PgConnection};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
+use super::distribution::{grant_again, lay_out, prepare_to_alter};
 use super::locks::Lock;
+use super::script::statements;
 use super::{Error, INSUFFICIENT_PRIVILEGE, Result, Store, code, describe};
 
 const SCHEMA: &str = "termbase_data";
@@ -38,10 +40,37 @@ impl Store {
         match state(&mut transaction, &migrator).await? {
             State::Current => {}
             State::Older if upgrade == Upgrade::Refuse => return Err(Error::NeedsMigration),
-            _ => (migrator.run_direct(None, &mut *transaction, false).await).map_err(failed)?,
+            _ => {
+                let is_distributed = prepare_to_alter(&mut transaction).await?;
+                apply(&mut transaction, None).await?;
+                if is_distributed {
+                    lay_out(&mut transaction).await?;
+                    grant_again(&mut transaction).await?;
+                }
+            }
         }
         Ok(transaction.commit().await?)
     }
+}
+
+/// Applies the migrations that are due, up to `last` if it is given.
+pub(super) async fn apply(transaction: &mut PgConnection, last: Option<i64>) -> Result<()> {
+    let migrator = migrator();
+    // Here sqlx only keeps the list of migrations. Before the first there is nothing to put on it.
+    let record = async |transaction: &mut PgConnection, last| {
+        (migrator.run_direct(last, transaction, true).await).map_err(failed)
+    };
+    record(transaction, Some(0)).await?;
+    let applied = (transaction.list_applied_migrations(TABLE).await).map_err(failed)?;
+    let due = migrator.iter().skip(applied.len());
+    for migration in due.filter(|it| last.is_none_or(|last| it.version <= last)) {
+        // Citus would send the whole file to each shard of a table that one statement alters.
+        for statement in statements(migration.sql.as_str()) {
+            let done = sqlx::raw_sql(AssertSqlSafe(statement)).execute(&mut *transaction);
+            (done.await).map_err(|cause| failed(MigrateError::Execute(cause)))?;
+        }
+    }
+    record(transaction, last).await
 }
 
 pub(super) fn migrator() -> Migrator {
@@ -94,7 +123,7 @@ async fn check_server(connection: &mut PgConnection) -> Result<()> {
     }
 }
 
-pub(super) fn failed(error: MigrateError) -> Error {
+fn failed(error: MigrateError) -> Error {
     Error::Migration(match &error {
         MigrateError::Execute(cause) | MigrateError::ExecuteMigration(cause, _) => {
             if code(cause).as_deref() == Some(INSUFFICIENT_PRIVILEGE) {

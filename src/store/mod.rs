@@ -9,6 +9,7 @@ mod connect;
 mod copy;
 mod corpora;
 mod credentials;
+mod distribution;
 mod documents;
 mod entries;
 mod entry_edits;
@@ -20,6 +21,7 @@ mod identities;
 mod listing;
 mod locks;
 mod migrate;
+mod nodes;
 mod publish;
 mod queue;
 mod ranked;
@@ -28,8 +30,11 @@ mod relocation;
 mod removals;
 mod reviewers;
 mod runs;
+mod script;
 mod search_words;
+mod snapshot;
 mod sources;
+mod statistics;
 mod stop_list;
 mod submissions;
 mod surroundings;
@@ -48,6 +53,7 @@ pub(crate) use crate::text::{id_from, term_id};
 pub(crate) use backup::is_backup;
 pub(crate) use connect::Server;
 pub(crate) use corpora::Corpus;
+pub(crate) use distribution::Layout;
 pub(crate) use documents::{Counted, NewDocument};
 pub(crate) use entries::{EntryQuery, ExchangeChoices, Fields};
 pub(crate) use entry_edits::{Edit, NewChange, NewEdit};
@@ -59,6 +65,7 @@ pub(crate) use evidence::{
 pub(crate) use identities::Found;
 pub(crate) use listing::Listing;
 pub(crate) use migrate::Upgrade;
+pub(crate) use nodes::Node;
 pub(crate) use publish::NewVersion;
 pub(crate) use queue::Queued;
 pub(crate) use ranked::{Combined, RankedTerm};
@@ -165,4 +172,12 @@ fn code(error: &sqlx::Error) -> Option<String> {
     Some(error.as_database_error()?.code()?.into_owned())
 }
 
+/// Runs statements that take no parameters. Nothing that a user typed may be in them.
+async fn execute(connection: &mut PgConnection, sql: &str) -> Result<()> {
+    let statements = sqlx::raw_sql(sqlx::AssertSqlSafe(sql));
+    statements.execute(connection).await?;
+    Ok(())
+}
+
 const INSUFFICIENT_PRIVILEGE: &str = "42501";
+const LOCK_NOT_AVAILABLE: &str = "55P03";

@@ -9,7 +9,7 @@ use sqlx::types::Json;
 
 use super::corpora::change_choices;
 use super::identities::{Changes, write_new_terms};
-use super::locks::Lock;
+use super::locks::{Lock, lock_reference_tables};
 use super::search_words::write_search_words;
 use super::version_rows::{
     by_id, write_candidates, write_context_words, write_scores, write_variants,
@@ -130,18 +130,18 @@ impl Store {
         scores.and(detail)?;
 
         // Until it has counted them, the planner takes a new version for one of a single row.
-        sqlx::raw_sql(
-            "ANALYZE (SKIP_LOCKED) termbase_data.term (corpus_id, term_id),
-                 termbase_data.score (version_id, term_id),
-                 termbase_data.candidate (version_id, term_id, kept, has_spellings),
-                 termbase_data.variant (version_id, term_id, variant_id, merged),
-                 termbase_data.context_word (version_id, term_id), termbase_data.search_word (version_id),
-                 termbase_data.verdict (corpus_id, term_id)",
-        )
-        .execute(&mut self.connection)
-        .await?;
+        self.analyze(&[
+            "term (corpus_id)",
+            "score (version_id)",
+            "candidate (version_id, kept, has_spellings)",
+            "context_word (version_id)",
+            "variant (version_id, merged)",
+            "search_word (version_id)",
+        ])
+        .await;
 
         let mut transaction = self.connection.begin().await?;
+        lock_reference_tables(&mut transaction, &["run", "version"]).await?;
         change_choices(&mut transaction, corpus, new.choices, &[]).await?;
         changes.relabel(&mut transaction, corpus).await?;
         let number = sqlx::query_scalar!(
@@ -165,12 +165,13 @@ impl Store {
         )
         .execute(&mut *transaction)
         .await?;
-        // The same for a join on the latest version, until it has seen which that is.
-        let analyze =
-            "ANALYZE (SKIP_LOCKED) termbase_data.corpus (corpus_id, name, latest_version_id),
-            termbase_data.version (version_id, corpus_id, number, has_scores)";
-        sqlx::raw_sql(analyze).execute(&mut *transaction).await?;
         transaction.commit().await?;
+        // The same for a join on the latest version, until it has seen which that is.
+        self.analyze(&[
+            "corpus (corpus_id, name, latest_version_id)",
+            "version (version_id, corpus_id, number, has_scores)",
+        ])
+        .await;
         Ok(number)
     }
 }

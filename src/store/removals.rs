@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use sqlx::PgConnection;
 
 use super::documents::sweep;
-use super::locks::Lock;
+use super::locks::{Lock, lock_reference_tables};
 use super::records::{delete_files, records, settle};
 use super::versions::delete_rows;
 use super::{ChooseCopies, Corpus, Error, NewRecord, Record, Result, Store, thesauri};
@@ -60,6 +60,7 @@ impl Store {
         choose: ChooseCopies,
     ) -> Result<()> {
         let mut transaction = self.change_documents(corpus).await?;
+        lock_reference_tables(&mut transaction, &["removal", "version"]).await?;
         for (key, copies) in documents {
             let wording_ids: Vec<i64> = copies.iter().map(|copy| copy.wording_id).collect();
             let identifiers = copies.iter().flat_map(|copy| copy.identifiers.clone());
@@ -123,6 +124,7 @@ impl Store {
         choose: ChooseCopies,
     ) -> Result<()> {
         let mut transaction = self.change_documents(corpus).await?;
+        lock_reference_tables(&mut transaction, &["source", "version"]).await?;
         let files = sqlx::query_scalar!(
             "SELECT file_id FROM termbase_data.file WHERE corpus_id = $1 AND source_id = ANY($2)",
             corpus.id,
@@ -148,6 +150,17 @@ impl Store {
         let mut transaction = self.change_documents(corpus).await?;
         (Lock::Thesauri(corpus.id).until_commit(&mut transaction)).await?;
         (Lock::Entries(corpus.id).until_commit(&mut transaction)).await?;
+        let small = [
+            "entry_edit",
+            "removal",
+            "run",
+            "source",
+            "thesaurus",
+            "variant_rule",
+            "verdict",
+            "version",
+        ];
+        lock_reference_tables(&mut transaction, &small).await?;
         // A verdict that is not committed yet escapes this count, and then the foreign key to the
         // corpus makes one of the two fail.
         let verdicts = sqlx::query!(

@@ -76,7 +76,7 @@ impl Store {
         sqlx::query!(
             "UPDATE termbase_data.run
              SET outcome = coalesce(outcome, $2), version = coalesce(version, $3),
-                 finished_at = clock_timestamp(), files_read = $4, documents_loaded = $5,
+                 finished_at = now(), files_read = $4, documents_loaded = $5,
                  files_dropped = $6, files_skipped = $7, problem = $8
              WHERE run_id = $1",
             run_id,

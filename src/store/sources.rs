@@ -5,10 +5,8 @@ use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
-use super::{Corpus, Error, Result, Store, code};
+use super::{Corpus, Error, Result, Store};
 use crate::read;
-
-const FOREIGN_KEY_VIOLATION: &str = "23503";
 
 #[derive(Clone)]
 pub(crate) struct Source {
@@ -119,6 +117,7 @@ async fn sources(connection: &mut PgConnection, corpus: &Corpus) -> Result<Vec<S
     Ok(all.fetch_all(connection).await?)
 }
 
+/// The caller holds the lock on the corpus's documents, so no source can go meanwhile.
 pub(super) async fn save_files(
     connection: &mut PgConnection,
     corpus: &Corpus,
@@ -126,6 +125,15 @@ pub(super) async fn save_files(
 ) -> Result<()> {
     fn column<'a, T>(files: &[&'a FileState], get: impl Fn(&'a FileState) -> T) -> Vec<T> {
         files.iter().map(|file| get(file)).collect()
+    }
+    let known = sqlx::query_scalar!(
+        "SELECT source_id FROM termbase_data.source WHERE source_id = ANY($1)",
+        &column(files, |file| file.source_id)
+    );
+    let known = HashSet::from_iter(known.fetch_all(&mut *connection).await?);
+    if !files.iter().all(|file| known.contains(&file.source_id)) {
+        let message = "the source was removed while it was being loaded";
+        return Err(Error::Refused(message.into()));
     }
     sqlx::query!(
         "INSERT INTO termbase_data.file
@@ -146,12 +154,6 @@ pub(super) async fn save_files(
         column(files, |file| file.mount.as_deref()) as _,
     )
     .execute(connection)
-    .await
-    .map_err(|error| match code(&error).as_deref() {
-        Some(FOREIGN_KEY_VIOLATION) => {
-            Error::Refused("the source was removed while it was being loaded".into())
-        }
-        _ => error.into(),
-    })?;
+    .await?;
     Ok(())
 }

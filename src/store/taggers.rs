@@ -73,11 +73,12 @@ impl Store {
         add_documents(&mut transaction, corpus, &Vec::from_iter(new)).await?;
         sqlx::query!(
             "WITH change (old, new) AS (SELECT * FROM unnest($2::int8[], $3::int8[])),
-                 dated AS (
-                     UPDATE termbase_data.document d SET ingested_at = was.ingested_at
-                     FROM change JOIN termbase_data.document was
-                         ON (was.corpus_id, was.document_id) = ($1, change.old)
-                     WHERE (d.corpus_id, d.document_id) = ($1, change.new)
+                 was AS MATERIALIZED (
+                     SELECT change.new, ingested_at FROM change JOIN termbase_data.document
+                         ON (corpus_id, document_id) = ($1, change.old)
+                 ), dated AS (
+                     UPDATE termbase_data.document d SET ingested_at = was.ingested_at FROM was
+                     WHERE (d.corpus_id, d.document_id) = ($1, was.new)
                  )
              UPDATE termbase_data.record SET document_id = change.new FROM change
              WHERE corpus_id = $1 AND document_id = change.old",

@@ -198,12 +198,18 @@ impl Store {
                 decided_at, coalesce(imported, false) AS imported
             FROM unnest($2, $3) WITH ORDINALITY AS asked (term_id, term, position)
             LEFT JOIN (
-                SELECT * FROM termbase.verdicts WHERE corpus = $1 AND term_id = ANY($2)
+                SELECT * FROM termbase_data.combined_verdict WHERE corpus_id = $4 AND term_id = ANY($2)
             ) judged USING (term_id)
             ORDER BY position";
         let (ids, labels): (Vec<_>, Vec<_>) = terms.iter().map(|t| (t.id, t.term.as_str())).unzip();
-        self.list(sql, |query| query.bind(&corpus.name).bind(ids).bind(labels))
-            .await
+        self.list(sql, |query| {
+            query
+                .bind(&corpus.name)
+                .bind(ids)
+                .bind(labels)
+                .bind(corpus.id)
+        })
+        .await
     }
 
     pub(crate) async fn list_verdicts(&mut self, corpus: &Corpus) -> Result<Listing> {

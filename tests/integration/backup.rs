@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{Read, Write};
 use std::os::unix::fs::MetadataExt;
 
-use crate::support::{Sandbox, eyes, project, run, with_eyes};
+use crate::support::{Sandbox, citus, eyes, project, run, with_eyes};
 
 fn lived_in(sandbox: Sandbox) -> Sandbox {
     sandbox.write("net.tsv", "nerve\tA.1\ncarcinoma\tA.2\n");
@@ -127,6 +127,9 @@ fn an_older_releases_backup_is_migrated() {
         ["restored|reviewer"]
     );
     assert_eq!(target.list("credentials", "reviewer"), ["retina"]);
+    if target.on_citus.is_some() {
+        citus::assert_laid_out(&target);
+    }
 }
 
 #[cfg(feature = "installer")]

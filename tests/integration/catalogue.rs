@@ -70,14 +70,11 @@ const RULES: [(&str, &str, &str); 11] = [
         "ALTER TABLE termbase_data.term ADD n int GENERATED ALWAYS AS IDENTITY",
     ),
     (
-        "a foreign key leads to a reference table, or to another table of the same shard",
+        "a foreign key leads from one reference table to another",
         "SELECT conname FROM pg_constraint
          JOIN tables a ON a.oid = conrelid JOIN tables b ON b.oid = confrelid
-         WHERE a.oid = b.oid OR b.shard_column IS NOT NULL AND NOT coalesce(
-             a.shard_name = b.shard_name
-                 AND confkey[array_position(conkey, a.shard_column)] = b.shard_column, false)",
-        "ALTER TABLE termbase_data.record ADD FOREIGN KEY (corpus_id, document_id)
-         REFERENCES termbase_data.document",
+         WHERE a.oid = b.oid OR a.shard_column IS NOT NULL OR b.shard_column IS NOT NULL",
+        "ALTER TABLE termbase_data.file ADD FOREIGN KEY (source_id) REFERENCES termbase_data.source",
     ),
     (
         "no view or function is recursive or skips locked rows",
@@ -92,7 +89,7 @@ const RULES: [(&str, &str, &str); 11] = [
 
 #[test]
 fn the_schema_keeps_its_rules_and_each_check_can_fail() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::plain();
     sandbox.ok("db migrate");
     let mut session = sandbox.session();
     for (rule, offenders, breach) in RULES {
@@ -112,7 +109,7 @@ fn the_schema_keeps_its_rules_and_each_check_can_fail() {
 
 #[test]
 fn no_query_updates_a_distribution_column_or_rewrites_a_verdict() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::plain();
     sandbox.ok("db migrate");
     let (mut session, mut updates) = (sandbox.session(), 0);
     for file in project(".sqlx").read_dir().unwrap() {

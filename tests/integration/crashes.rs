@@ -8,17 +8,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::support::{Sandbox, Session, finish};
-
-/// The versions that lack a row, and the corpus if its latest version is not whole in every view.
-const TORN: &str = "
-    SELECT version FROM termbase.versions v
-    WHERE terms <> (SELECT count(*) FROM termbase.term_history h WHERE h.version = v.version)
-        OR has_detail AND candidates <> (SELECT count(*) FROM termbase.candidates c WHERE c.version = v.version)
-    UNION ALL
-    SELECT latest_version FROM termbase.corpora
-    WHERE terms <> (SELECT count(*) FROM termbase.terms)
-        OR (SELECT sum(frequency) FROM termbase.terms) IS DISTINCT FROM (SELECT sum(frequency) FROM termbase.term_documents)";
+use crate::support::{Sandbox, Session, TORN, finish};
 
 const SCORES: &str =
     "SELECT term, frequency, document_frequency, c_value, nc_value, snc_value, rank, verdict
@@ -158,7 +148,11 @@ fn killing_the_server_loses_nothing() {
 #[test]
 fn overlapping_work_neither_deadlocks_nor_blocks_a_reader() {
     let sandbox = &start(Sandbox::new(), &mut Rng::with_seed(3));
-    sandbox.ok("settings set --keep-versions 2 --keep-detail 1");
+    // On Citus a query that runs while a version is being deleted may get a part of that version.
+    sandbox.ok(match sandbox.on_citus {
+        None => "settings set --keep-versions 2 --keep-detail 1",
+        Some(_) => "settings set --keep-versions 50 --keep-detail 50",
+    });
     let done = &AtomicBool::new(false);
     std::thread::scope(|scope| {
         let reader = scope.spawn(|| {

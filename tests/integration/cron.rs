@@ -82,12 +82,12 @@ fn one_failing_corpus_stops_no_other_and_shows_in_status() {
 #[test]
 fn a_corpus_is_stale_when_it_or_another_machines_source_goes_unread() {
     let sandbox = eyes();
-    sandbox.sql("UPDATE termbase_data.run SET finished_at = finished_at - interval '3 days'");
+    sandbox.sql("UPDATE termbase_data.run SET finished_at = now() - interval '3 days'");
     assert_eq!(sandbox.list("status", "state"), ["stale"]);
     sandbox.run("status --check").says(1, "");
     sandbox.ok("status --max-age 4d");
 
-    sandbox.sql("UPDATE termbase_data.source SET read_at = read_at - interval '3 days'");
+    sandbox.sql("UPDATE termbase_data.source SET read_at = now() - interval '3 days'");
     sandbox.write("eyes/c.pos", sentences(&[(3, "lid/NN margin/NN")]));
     let elsewhere = run(sandbox
         .command("refresh")

@@ -12,6 +12,7 @@ mod evaluation;
 mod exchange;
 mod ingest;
 mod learning;
+mod machines;
 mod queries;
 mod raw_text;
 mod refresh;

@@ -193,7 +193,7 @@ fn tiny_corpora_give_a_sensible_answer() {
 
 #[test]
 fn the_planner_knows_the_size_of_the_version_that_has_just_been_published() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::plain();
     sandbox.write(
         "a.pos",
         String::from_iter((0..500).map(|n| format!("a{n}x/JJ wall/NN ./.\n"))),

@@ -10,13 +10,13 @@ use std::process::Command;
 use sha2::{Digest, Sha384};
 use tempfile::TempDir;
 
-use crate::support::{Sandbox, eyes, finish, project, run, termbase};
+use crate::support::{Sandbox, eyes, finish, project, run, termbase, with_eyes};
 
 const NOBODY: u32 = 65534;
 
 #[test]
 fn several_processes_can_set_up_an_empty_database_at_once() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::plain();
     let starters: Vec<_> = (0..6).map(|_| sandbox.spawn("corpora")).collect();
     for starter in starters {
         finish(starter).ok();
@@ -40,7 +40,7 @@ fn an_older_shared_database_waits_for_db_migrate() {
         .collect();
     assert_eq!(checksum, [format!("\\x{digest}")]);
 
-    let older = Sandbox::new();
+    let older = Sandbox::plain();
     older.sql(&format!(
         "CREATE SCHEMA termbase_data; {first};
          CREATE TABLE termbase_data.migrations (version int8 PRIMARY KEY, description text,
@@ -60,6 +60,20 @@ fn a_newer_database_is_refused() {
     for line in ["terms", "refresh", "db migrate"] {
         sandbox.run(line).says(1, "a newer release");
     }
+}
+
+#[test]
+fn only_a_server_with_citus_can_be_distributed() {
+    let sandbox = with_eyes(Sandbox::plain());
+    let before = sandbox.everything();
+    sandbox
+        .run("db distribute --worker 127.0.0.1:1")
+        .says(1, "Citus; install Citus there");
+    for mistake in ["--worker db1:port", "--shards 0"] {
+        (sandbox.run(&format!("db distribute {mistake}"))).says(2, "invalid value");
+    }
+    assert_eq!(sandbox.everything(), before);
+    run(termbase().args(["db", "distribute"])).says(2, "the private cluster cannot be");
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! Drives the real binary against real PostgreSQL.
 //!
-//! The tests of one process share a private cluster, and each has a database of its own in it.
+//! The tests of one process share a private cluster, and each has a database of its own in it. With
+//! `TERMBASE_TEST_CITUS` that is a distributed database instead; see [`citus`].
 
 // Each test binary uses its own part of this module.
 #![allow(dead_code)]
 
 pub mod browser;
+pub mod citus;
 pub mod site;
 pub mod terminology;
 
@@ -13,14 +15,27 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{LazyLock, Mutex};
 
 use sqlx::{AssertSqlSafe, Connection, PgConnection, Row};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_termbase");
+
+/// The versions that lack a row, and the corpus if its latest version is not whole in every view.
+pub const TORN: &str = "
+    WITH versions AS MATERIALIZED (SELECT version, terms, candidates, has_detail FROM termbase.versions),
+        latest AS MATERIALIZED (SELECT max(version) AS version FROM versions)
+    SELECT version FROM versions
+    LEFT JOIN (SELECT version, count(*) AS n FROM termbase.term_history GROUP BY 1) h USING (version)
+    LEFT JOIN (SELECT version, count(*) AS n FROM termbase.candidates GROUP BY 1) c USING (version)
+    WHERE terms <> coalesce(h.n, 0) OR has_detail AND candidates <> coalesce(c.n, 0)
+    UNION ALL
+    SELECT version FROM versions JOIN latest USING (version)
+    WHERE terms <> (SELECT count(*) FROM termbase.terms)
+        OR (SELECT sum(frequency) FROM termbase.terms) IS DISTINCT FROM (SELECT sum(frequency) FROM termbase.term_documents)";
 
 /// The shared cluster's URL, and a process that removes the cluster when this one has ended.
 static CLUSTER: LazyLock<(String, Child)> = LazyLock::new(|| {
@@ -146,11 +161,37 @@ pub struct Sandbox {
     folder: TempDir,
     /// Whether it has a private cluster of its own, in the folder `home`.
     is_private: bool,
+    /// Its database on each server of a Citus cluster, if it is on one.
+    pub on_citus: Option<citus::Databases>,
 }
 
 impl Sandbox {
     pub fn new() -> Self {
+        match citus::CHOSEN.as_ref() {
+            Some(cluster) => Self::distributed(cluster),
+            None => Self::plain(),
+        }
+    }
+
+    /// Never on Citus, and without termbase's tables.
+    pub fn plain() -> Self {
         Self::with_options("")
+    }
+
+    pub fn distributed(cluster: &citus::Citus) -> Self {
+        let sandbox = Self::undistributed(cluster);
+        sandbox.ok(&cluster.distribute());
+        sandbox
+    }
+
+    pub fn undistributed(cluster: &citus::Citus) -> Self {
+        let databases = cluster.create_databases();
+        Self {
+            url: databases.urls[0].clone(),
+            folder: TempDir::new().unwrap(),
+            is_private: false,
+            on_citus: Some(databases),
+        }
     }
 
     /// `options` go to `CREATE DATABASE`.
@@ -162,6 +203,7 @@ impl Sandbox {
             url: CLUSTER.0.replace("/termbase?", &format!("/{name}?")),
             folder: TempDir::new().unwrap(),
             is_private: false,
+            on_citus: None,
         }
     }
 
@@ -176,6 +218,7 @@ impl Sandbox {
             url: String::new(),
             folder: TempDir::new().unwrap(),
             is_private: true,
+            on_citus: None,
         };
         sandbox.url = run(sandbox.command("db url").env("TERMBASE_PG_BIN", programs))
             .ok()
@@ -212,6 +255,9 @@ impl Sandbox {
     }
 
     pub fn run(&self, line: &str) -> Outcome {
+        // Citus alters a role as it adds a worker, which two databases cannot do at once.
+        static TURN: Mutex<()> = Mutex::new(());
+        let _turn = line.starts_with("db distribute").then(|| TURN.lock());
         run(&mut self.command(line))
     }
 

@@ -1,0 +1,54 @@
+-- Lays out those of our tables that are still local, as their comments say, and copies functions to
+-- the workers. A table is sharded like any other that has the same distribution column, or else
+-- into citus.shard_count shards.
+DO $$
+DECLARE
+    new record;
+    peer text;
+    moved regclass[] := '{}';
+    relation regclass;
+    function regprocedure;
+    is_stable boolean;
+BEGIN
+    -- Citus would otherwise rebuild the tables that refer to the first, without their comments.
+    SET LOCAL citus.enable_local_reference_table_foreign_keys = off;
+    FOR new IN
+        SELECT oid::regclass AS relation, substring(obj_description(oid) FROM 'Distributed by (\w+)\.$') AS key
+        FROM pg_class c
+        WHERE relnamespace = 'termbase_data'::regnamespace AND relkind = 'r'
+            AND obj_description(oid) ~ '(Reference table|Distributed by \w+)\.$'
+            AND NOT EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = c.oid)
+        ORDER BY EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f'), oid
+    LOOP
+        IF new.key IS NULL THEN
+            PERFORM create_reference_table(new.relation);
+        ELSE
+            SELECT logicalrelid INTO peer FROM pg_dist_partition JOIN pg_class ON oid = logicalrelid
+            WHERE relnamespace = 'termbase_data'::regnamespace AND partmethod = 'h'
+                AND column_to_column_name(logicalrelid, partkey) = new.key;
+            PERFORM create_distributed_table(new.relation, new.key, colocate_with => coalesce(peer, 'none'));
+        END IF;
+        moved := moved || new.relation;
+    END LOOP;
+    -- The rows were copied, and the old ones would take up space and outlive their removal.
+    FOREACH relation IN ARRAY moved LOOP
+        PERFORM truncate_local_data_after_distributing_table(relation);
+    END LOOP;
+    -- Functions that return rows, or that write, run on the coordinator. Others may be part of a
+    -- query on a shard, from where the stable ones read the worker's reference tables.
+    FOR function, is_stable IN
+        SELECT oid, provolatile = 's' FROM pg_proc p
+        WHERE pronamespace IN ('termbase'::regnamespace, 'termbase_data'::regnamespace)
+            AND (provolatile = 'i' OR provolatile = 's' AND NOT proretset)
+            AND NOT EXISTS (SELECT FROM pg_depend WHERE (classid, objid, deptype) = (p.tableoid, p.oid, 'e'))
+        ORDER BY oid
+    LOOP
+        IF is_stable THEN
+            EXECUTE format('ALTER FUNCTION %s SET citus.allow_nested_distributed_execution = on', function);
+        END IF;
+        IF NOT EXISTS (SELECT FROM pg_dist_object WHERE (classid, objid) = ('pg_proc'::regclass, function)) THEN
+            PERFORM create_distributed_function(function);
+        END IF;
+    END LOOP;
+END
+$$;
