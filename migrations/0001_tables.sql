@@ -207,7 +207,8 @@ CREATE TABLE termbase_data.score (
     in_thesaurus boolean NOT NULL,
     -- What this version shows it as.
     term text NOT NULL,
-    PRIMARY KEY (version_id, term_id)
+    -- A version's rows arrive in order and never change, so no room is left between them.
+    PRIMARY KEY (version_id, term_id) WITH (fillfactor = 100)
 );
 -- The top of every ranking. An index on all rows for each would take longer to fill than the table.
 CREATE INDEX ON termbase_data.score (version_id)
@@ -224,9 +225,10 @@ CREATE TABLE termbase_data.candidate (
     learned double precision,
     frequency integer NOT NULL,
     length integer NOT NULL,
+    -- How often it is spelled as its label. NULL if the table variant says that, as it must where the
+    -- label has another id than the term.
+    label_frequency integer,
     kept boolean NOT NULL,
-    -- Whether the table variant has its spellings. If not, its label is the only one.
-    has_spellings boolean NOT NULL,
     -- Its label.
     term text NOT NULL,
     -- In thousandths: two bytes for each, the high one first.
@@ -261,7 +263,7 @@ CREATE TABLE termbase_data.variant (
     merged boolean NOT NULL,
     kind text NOT NULL,
     variant text NOT NULL,
-    PRIMARY KEY (version_id, variant_id, term_id)
+    PRIMARY KEY (version_id, variant_id, term_id) WITH (fillfactor = 100)
 );
 CREATE INDEX ON termbase_data.variant (version_id, term_id);
 COMMENT ON TABLE termbase_data.variant IS
@@ -361,7 +363,7 @@ ALTER TABLE termbase_data.passage ALTER tokens SET STORAGE EXTERNAL;
 ALTER TABLE termbase_data.term ALTER corpus_id SET STATISTICS 10, ALTER term_id SET STATISTICS 10;
 ALTER TABLE termbase_data.score ALTER version_id SET STATISTICS 10, ALTER term_id SET STATISTICS 10;
 ALTER TABLE termbase_data.candidate ALTER version_id SET STATISTICS 10, ALTER term_id SET STATISTICS 10,
-    ALTER kept SET STATISTICS 10, ALTER has_spellings SET STATISTICS 10;
+    ALTER kept SET STATISTICS 10, ALTER label_frequency SET STATISTICS 10;
 ALTER TABLE termbase_data.variant ALTER version_id SET STATISTICS 10, ALTER term_id SET STATISTICS 10,
     ALTER variant_id SET STATISTICS 10, ALTER merged SET STATISTICS 10;
 ALTER TABLE termbase_data.context_word ALTER version_id SET STATISTICS 10, ALTER term_id SET STATISTICS 10;

@@ -497,10 +497,10 @@ JOIN termbase_data.variant v USING (version_id)
 JOIN termbase_data.candidate a USING (version_id, term_id)
 WHERE a.kept
 UNION ALL
-SELECT p.corpus, a.term, a.term_id, a.term, a.term_id, 'label', a.frequency, true
+SELECT p.corpus, a.term, a.term_id, a.term, a.term_id, 'label', a.label_frequency, true
 FROM termbase_data.latest p
 JOIN termbase_data.candidate a USING (version_id)
-WHERE a.kept AND NOT a.has_spellings;
+WHERE a.kept AND a.label_frequency IS NOT NULL;
 CALL termbase_data.describe('variants', 'The spellings of each term of the latest version, its label among them, and the terms linked to it.',
     'variant', 'The spelling, in its commonest letter case, or the linked term.',
     'variant_id', 'The spelling''s own id, or the linked term''s term_id.',

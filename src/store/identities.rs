@@ -169,12 +169,16 @@ impl Store {
     pub(crate) async fn spellings(&mut self, version: &Version) -> Result<Vec<Found>> {
         let all = sqlx::query_as!(
             Found,
-            r#"SELECT a.term_id AS id, a.term, coalesce(v.variant, a.term) AS "written!"
-               FROM termbase_data.candidate a
-               LEFT JOIN termbase_data.variant v
-                   ON (v.version_id, v.term_id) = (a.version_id, a.term_id) AND v.merged
-               WHERE a.version_id = $1
-               ORDER BY coalesce(v.frequency, a.frequency) DESC, a.term_id, v.variant_id"#,
+            r#"SELECT term_id AS "id!", term AS "term!", variant AS "written!"
+               FROM (
+                   SELECT a.term_id, a.term, v.variant, v.variant_id, v.frequency
+                   FROM termbase_data.candidate a JOIN termbase_data.variant v USING (version_id, term_id)
+                   WHERE a.version_id = $1 AND v.merged
+                   UNION ALL
+                   SELECT term_id, term, term, term_id, label_frequency FROM termbase_data.candidate
+                   WHERE version_id = $1 AND label_frequency IS NOT NULL
+               ) spelling
+               ORDER BY frequency DESC, term_id, variant_id"#,
             version.id
         );
         Ok(all.fetch_all(&mut self.connection).await?)

@@ -133,7 +133,7 @@ impl Store {
         self.analyze(&[
             "term (corpus_id)",
             "score (version_id)",
-            "candidate (version_id, kept, has_spellings)",
+            "candidate (version_id, kept, label_frequency)",
             "context_word (version_id)",
             "variant (version_id, merged)",
             "search_word (version_id)",

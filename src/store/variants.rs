@@ -23,8 +23,8 @@ impl Store {
                    SELECT variant, kind, frequency, merged FROM termbase_data.variant
                    WHERE version_id = $1 AND term_id = $2
                    UNION ALL
-                   SELECT term, 'label', frequency, true FROM termbase_data.candidate
-                   WHERE version_id = $1 AND term_id = $2 AND NOT has_spellings
+                   SELECT term, 'label', label_frequency, true FROM termbase_data.candidate
+                   WHERE version_id = $1 AND term_id = $2 AND label_frequency IS NOT NULL
                ) v
                ORDER BY merged DESC, frequency DESC, variant COLLATE "C""#,
             version.id,

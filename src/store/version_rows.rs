@@ -8,7 +8,7 @@ use sqlx::PgConnection;
 
 use super::copy::{Table, array};
 use super::{Error, Result, term_id};
-use crate::extract::{Candidate, Detail, Place, Ranking, Term};
+use crate::extract::{Candidate, Detail, Kind, Place, Ranking, Term, Variant};
 
 const SCORE: Table<23> = Table {
     name: "score",
@@ -49,8 +49,8 @@ const CANDIDATE: Table<21> = Table {
         ("learned", Type::FLOAT8),
         ("frequency", Type::INT4),
         ("length", Type::INT4),
+        ("label_frequency", Type::INT4),
         ("kept", Type::BOOL),
-        ("has_spellings", Type::BOOL),
         ("term", Type::TEXT),
         ("evidence", Type::BYTEA),
         ("containers", Type::TEXT),
@@ -215,11 +215,8 @@ pub(super) async fn write_candidates(
             &estimate.map(|estimate| estimate.learned),
             &(candidate.frequency as i32),
             &(candidate.length as i32),
+            &label_frequency(candidate).map(|frequency| frequency as i32),
             &candidate.kept,
-            &candidate
-                .variants
-                .iter()
-                .any(|variant| variant.kind.is_merged()),
             &candidate.text.as_str(),
             &array(detail.evidence.iter().map(|value| value.to_be_bytes()))
                 .map(Vec::into_flattened),
@@ -238,6 +235,23 @@ pub(super) async fn write_candidates(
     copy.await
 }
 
+/// Whether the candidate's own row says all that there is to say of this variant.
+fn is_implied(candidate: &Candidate, variant: &Variant) -> bool {
+    variant.kind == Kind::Label && variant.id == candidate.id
+}
+
+/// See `candidate.label_frequency`.
+fn label_frequency(candidate: &Candidate) -> Option<u32> {
+    let mut spellings = (candidate.variants.iter())
+        .filter(|variant| variant.kind.is_merged())
+        .peekable();
+    if spellings.peek().is_none() {
+        return Some(candidate.frequency);
+    }
+    let label = spellings.find(|variant| is_implied(candidate, variant));
+    label.map(|label| label.frequency)
+}
+
 /// See `candidate.places`. The limit on a sentence's size keeps the offset in 28 bits.
 fn pack(place: &Place) -> i64 {
     i64::from(place.passage.number) << 40
@@ -250,9 +264,10 @@ pub(super) async fn write_variants(
     version_id: i64,
     ranking: &Ranking,
 ) -> Result<()> {
-    let each = ranking.candidates.iter();
-    let mut variants =
-        Vec::from_iter(each.flat_map(|a| a.variants.iter().map(|it| (it.id, a.id, it))));
+    let mut variants = Vec::from_iter(ranking.candidates.iter().flat_map(|a| {
+        let stored = a.variants.iter().filter(|it| !is_implied(a, it));
+        stored.map(|it| (it.id, a.id, it))
+    }));
     variants.par_sort_unstable_by_key(|&(variant_id, term_id, _)| (variant_id, term_id));
     let copy = VARIANT.copy(connection, variants, |(_, id, variant), row| {
         row.write([

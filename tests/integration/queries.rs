@@ -179,7 +179,7 @@ fn the_concordance_quotes_each_occurrence_as_it_was_written() {
     ];
     sandbox.write(
         "a.conllu",
-        (sentence.map(token).concat() + "\n").repeat(700),
+        (sentence.map(token).concat() + "\n").repeat(1400),
     );
     assert_eq!(
         sandbox.list("run a.conllu", "term words"),
@@ -187,7 +187,7 @@ fn the_concordance_quotes_each_occurrence_as_it_was_written() {
     );
     let quoted = sandbox.sql("SELECT * FROM termbase.concordance('a', ' DESCEMET’S  membrane')");
     let expected = "a.conllu||Déjà, |Descemet’s Membrane| tore.|Déjà, Descemet’s Membrane tore.";
-    assert_eq!(quoted, [expected; 700]);
+    assert_eq!(quoted, [expected; 1400]);
     assert_eq!(
         sandbox.sql("SELECT count(*) FROM termbase_data.passage"),
         ["2"]
