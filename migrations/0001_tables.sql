@@ -211,7 +211,7 @@ CREATE TABLE termbase_data.score (
     PRIMARY KEY (version_id, term_id) WITH (fillfactor = 100)
 );
 -- The top of every ranking. An index on all rows for each would take longer to fill than the table.
-CREATE INDEX ON termbase_data.score (version_id)
+CREATE INDEX ON termbase_data.score (version_id, rank, frequency_rank, c_rank, nc_rank, snc_rank)
     WHERE rank <= 1000 OR frequency_rank <= 1000 OR c_rank <= 1000 OR nc_rank <= 1000 OR snc_rank <= 1000;
 COMMENT ON TABLE termbase_data.score IS 'A term''s scores in a version. Distributed by term_id.';
 

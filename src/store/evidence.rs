@@ -121,13 +121,15 @@ impl Store {
         // The words lie on other shards than the term, so Citus needs them in a subquery.
         let context_words = sqlx::query_as!(
             ContextWord,
-            r#"SELECT c.item AS "word!", c.count AS "frequency!",
-                   coalesce(w.weight, 0) AS "weight!"
-               FROM termbase_data.candidate a
-               CROSS JOIN termbase_data.items(context_words) c
-               LEFT JOIN (SELECT term_id, weight FROM termbase_data.context_word WHERE version_id = $1) w
-                   ON w.term_id = c.id
-               WHERE a.version_id = $1 AND a.term_id = $2
+            r#"WITH c AS MATERIALIZED (
+                   SELECT item, count, id FROM termbase_data.candidate, termbase_data.items(context_words)
+                   WHERE version_id = $1 AND term_id = $2
+               ), w AS MATERIALIZED (
+                   SELECT term_id, weight FROM termbase_data.context_word
+                   WHERE version_id = $1 AND term_id = ANY(ARRAY(SELECT id FROM c))
+               )
+               SELECT c.item AS "word!", c.count AS "frequency!", coalesce(w.weight, 0) AS "weight!"
+               FROM c LEFT JOIN w ON w.term_id = c.id
                ORDER BY c.count * w.weight DESC NULLS LAST, c.count DESC, c.item COLLATE "C""#,
             version.id,
             id

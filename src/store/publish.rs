@@ -131,11 +131,11 @@ impl Store {
 
         // Until it has counted them, the planner takes a new version for one of a single row.
         self.analyze(&[
-            "term (corpus_id)",
-            "score (version_id)",
-            "candidate (version_id, kept, label_frequency)",
-            "context_word (version_id)",
-            "variant (version_id, merged)",
+            "term (corpus_id, term_id)",
+            "score (version_id, term_id)",
+            "candidate (version_id, term_id, kept, label_frequency)",
+            "context_word (version_id, term_id)",
+            "variant (version_id, term_id, variant_id, merged)",
             "search_word (version_id)",
         ])
         .await;

@@ -80,8 +80,10 @@ impl Store {
             listing.await
         };
         if let Some(limit) = wanted.limit.filter(|&limit| limit <= INDEXED_RANKS.into()) {
-            let top = list(Some(INDEXED_RANKS)).await?;
-            if top.rows.len() as i64 == limit || version.terms <= INDEXED_RANKS {
+            // The filters seldom leave fewer than a third of the top.
+            let last = INDEXED_RANKS.min(3 * limit as i32 + 100);
+            let top = list(Some(last)).await?;
+            if top.rows.len() as i64 == limit || version.terms <= last {
                 return Ok(top);
             }
         }
