@@ -51,7 +51,8 @@ SELECT c.name AS corpus, r.run_id AS run, r.started_at, r.finished_at,
         WHEN r.outcome IS NOT NULL THEN r.outcome
         -- The key of the refresh lock, as src/store/locks.rs makes it.
         WHEN EXISTS (
-            SELECT FROM pg_locks
+            -- This is pg_locks, which Citus would try to create on the workers.
+            SELECT FROM pg_lock_status()
             WHERE locktype = 'advisory' AND granted AND pid = r.backend
                 AND classid = x'74620100'::integer AND objid = r.corpus_id
         ) THEN 'running'

@@ -8,8 +8,22 @@ DECLARE
     moved regclass[] := '{}';
     relation regclass;
     function regprocedure;
-    is_stable boolean;
+    immutable_functions regprocedure[];
+    stable_functions regprocedure[];
 BEGIN
+    -- These may be part of a query on a shard. Those that write, or that return rows of tables, run
+    -- on the coordinator.
+    SELECT array_agg(oid ORDER BY oid) FILTER (WHERE provolatile = 'i' AND NOT EXISTS (
+            SELECT FROM pg_dist_object WHERE (classid, objid) = (p.tableoid, p.oid))),
+        array_agg(oid ORDER BY oid) FILTER (WHERE provolatile = 's' AND NOT proretset)
+    INTO immutable_functions, stable_functions
+    FROM pg_proc p
+    WHERE pronamespace IN ('termbase'::regnamespace, 'termbase_data'::regnamespace)
+        AND NOT EXISTS (SELECT FROM pg_depend WHERE (classid, objid, deptype) = (p.tableoid, p.oid, 'e'));
+    -- Citus would copy them with the views that use them, but only for a superuser.
+    FOREACH function IN ARRAY coalesce(immutable_functions, '{}') LOOP
+        PERFORM create_distributed_function(function);
+    END LOOP;
     -- Citus would otherwise rebuild the tables that refer to the first, without their comments.
     SET LOCAL citus.enable_local_reference_table_foreign_keys = off;
     FOR new IN
@@ -34,18 +48,9 @@ BEGIN
     FOREACH relation IN ARRAY moved LOOP
         PERFORM truncate_local_data_after_distributing_table(relation);
     END LOOP;
-    -- Functions that return rows, or that write, run on the coordinator. Others may be part of a
-    -- query on a shard, from where the stable ones read the worker's reference tables.
-    FOR function, is_stable IN
-        SELECT oid, provolatile = 's' FROM pg_proc p
-        WHERE pronamespace IN ('termbase'::regnamespace, 'termbase_data'::regnamespace)
-            AND (provolatile = 'i' OR provolatile = 's' AND NOT proretset)
-            AND NOT EXISTS (SELECT FROM pg_depend WHERE (classid, objid, deptype) = (p.tableoid, p.oid, 'e'))
-        ORDER BY oid
-    LOOP
-        IF is_stable THEN
-            EXECUTE format('ALTER FUNCTION %s SET citus.allow_nested_distributed_execution = on', function);
-        END IF;
+    -- The stable functions read the worker's reference tables.
+    FOREACH function IN ARRAY stable_functions LOOP
+        EXECUTE format('ALTER FUNCTION %s SET citus.allow_nested_distributed_execution = on', function);
         IF NOT EXISTS (SELECT FROM pg_dist_object WHERE (classid, objid) = ('pg_proc'::regclass, function)) THEN
             PERFORM create_distributed_function(function);
         END IF;

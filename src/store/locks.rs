@@ -61,8 +61,9 @@ impl Lock {
 ///
 /// To change one, Citus locks it and then the table `corpus` that it refers to, until the commit.
 /// A transaction that went on to a second would deadlock with a statement that has the second and
-/// waits for `corpus`. Nor could it change `corpus` after using several connections to one worker.
-/// On one server this does nothing.
+/// waits for `corpus`. An INSERT shares the lock on `corpus`, so two transactions that went on to an
+/// UPDATE would deadlock too; an UPDATE of no row takes it whole from the start. Nor could it change
+/// `corpus` after using several connections to one worker. On one server this does nothing.
 pub(super) async fn lock_reference_tables(
     transaction: &mut PgConnection,
     tables: &[&'static str],
@@ -74,6 +75,7 @@ pub(super) async fn lock_reference_tables(
              IF termbase_data.is_distributed() THEN
                  SET LOCAL citus.multi_shard_modify_mode = sequential;
                  LOCK {} IN SHARE ROW EXCLUSIVE MODE;
+                 UPDATE termbase_data.corpus SET name = name WHERE corpus_id = 0;
              END IF;
          END $$",
         names.join(", ")

@@ -13,8 +13,8 @@ use std::sync::LazyLock;
 use support::citus::{Citus, assert_laid_out};
 use support::{Sandbox, project};
 
-/// For the tests that leave its servers running.
-static CLUSTER: LazyLock<Citus> = LazyLock::new(Citus::start);
+/// For the tests that leave its servers running. The others always start their own.
+static CLUSTER: LazyLock<Citus> = LazyLock::new(|| Citus::chosen().unwrap_or_else(Citus::start));
 
 /// Gives every view some rows, in two corpora.
 fn fill(sandbox: Sandbox) -> Sandbox {

@@ -17,22 +17,7 @@ use super::{Sandbox, Session, run};
 
 const NOBODY: u32 = 65534;
 
-/// The cluster in `TERMBASE_TEST_CITUS`: a superuser's URL for the coordinator and for each worker,
-/// with spaces between them, or the word `start`.
-pub static CHOSEN: LazyLock<Option<Citus>> = LazyLock::new(|| {
-    let urls = env::var("TERMBASE_TEST_CITUS").ok();
-    urls.filter(|urls| !urls.is_empty())
-        .map(|urls| match urls.as_str() {
-            "start" => Citus::start(),
-            _ => Citus {
-                servers: urls
-                    .split_whitespace()
-                    .map(|url| url.parse().unwrap())
-                    .collect(),
-                own: None,
-            },
-        })
-});
+pub static CHOSEN: LazyLock<Option<Citus>> = LazyLock::new(Citus::chosen);
 
 pub struct Citus {
     /// The coordinator comes first.
@@ -55,6 +40,19 @@ pub struct Databases {
 }
 
 impl Citus {
+    /// The cluster in `TERMBASE_TEST_CITUS`: a superuser's URL for the coordinator and for each
+    /// worker, with spaces between them, or the word `start`.
+    pub fn chosen() -> Option<Self> {
+        match env::var("TERMBASE_TEST_CITUS").ok()?.as_str() {
+            "" => None,
+            "start" => Some(Self::start()),
+            urls => Some(Self {
+                servers: Vec::from_iter(urls.split_whitespace().map(|url| url.parse().unwrap())),
+                own: None,
+            }),
+        }
+    }
+
     /// A coordinator and two workers on loopback.
     pub fn start() -> Self {
         Self::start_with("citus.node_conninfo = 'sslmode=disable'")
