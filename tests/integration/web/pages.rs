@@ -65,8 +65,8 @@ fn the_list_notices_a_verdict_that_is_committed_long_after_it_got_its_number() {
     let mut slow = sandbox.session();
     slow.sql("BEGIN; SELECT termbase.set_verdict('eyes', 'optic graft', 'unsure')");
     sandbox.sql(
-        "SELECT termbase.set_verdict(corpus, term, 'accepted') FROM termbase.terms
-         WHERE term <> 'optic graft'",
+        "WITH others AS MATERIALIZED (SELECT corpus, term FROM termbase.terms WHERE term <> 'optic graft')
+         SELECT termbase.set_verdict(corpus, term, 'accepted') FROM others",
     );
     assert_eq!(listed(&site, "verdict=none"), ["optic graft"]);
     slow.sql("COMMIT");
