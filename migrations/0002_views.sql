@@ -362,7 +362,8 @@ LEFT JOIN (
     WITH judged AS MATERIALIZED (
         SELECT corpus_id, id, verdict
         FROM termbase_data.combined_verdict v
-        JOIN termbase_data.corpus c USING (corpus_id)
+        -- Of an inner join the planner expects one row, and then compares each term with each verdict.
+        LEFT JOIN termbase_data.corpus c USING (corpus_id)
         LEFT JOIN termbase_data.alias a ON (a.version_id, a.term_id) = (c.latest_version_id, v.term_id),
             unnest(ARRAY[v.term_id, a.variant_id]) AS id
     )

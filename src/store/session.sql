@@ -4,6 +4,9 @@ SET default_transaction_isolation = 'read committed';
 -- Compiling a plan takes longer than any of our queries gains from it.
 SET jit = off;
 
+-- Starting parallel workers takes about 10 ms, which is more than a top 100 does.
+SET parallel_setup_cost = 10000;
+
 -- Citus would let one transaction at a time update or delete in a table, and those of two corpora
 -- could deadlock. They share no row, and within a corpus our own locks keep them apart.
 SET citus.enable_deadlock_prevention = off;
