@@ -39,7 +39,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::jobs::{Usage, lookup};
-use crate::store::{Corpus, Listing, Store};
+use crate::store::{Corpus, Listing, Server, Store};
 use commands::{Cli, Global};
 use database::Missing;
 use terminal::Terminal;
@@ -105,6 +105,9 @@ pub fn main() -> ExitCode {
         terminal: Terminal::new(global.quiet, global.timings),
         global,
     };
+    if database::given_url(&app).is_none() {
+        Server::ignore_variables();
+    }
     let done = database::shed_foreign_options(&app).and_then(|()| {
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
         let runtime = runtime.worker_threads(1).enable_all().build()?;

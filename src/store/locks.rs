@@ -4,7 +4,7 @@
 
 use std::time::{Duration, Instant};
 
-use sqlx::{Connection, PgConnection, PgTransaction};
+use sqlx::{Connection, PgConnection, PgTransaction, Row};
 
 use super::{Corpus, Error, LOCK_NOT_AVAILABLE, Result, Store, code, execute};
 
@@ -128,6 +128,7 @@ impl Store {
 
     /// Takes a corpus's refresh lock. `false` means that another refresh has it.
     pub(crate) async fn lock_for_refresh(&mut self, corpus_id: i64) -> Result<bool> {
+        self.check_own_session().await?;
         let started = Instant::now();
         loop {
             let key = Lock::Refresh(corpus_id).key();
@@ -137,6 +138,22 @@ impl Store {
                 return Ok(locked);
             }
             tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+    }
+
+    /// A pooler in transaction mode would pass a session's lock on to other clients. It shows itself
+    /// by giving a second connection the session that it has just taken back from this one.
+    async fn check_own_session(&mut self) -> Result<()> {
+        let session = async |connection: &mut PgConnection| {
+            let row = sqlx::raw_sql("SELECT pg_backend_pid()").fetch_one(connection);
+            row.await?.try_get::<i32, _>(0)
+        };
+        let mut second = self.server.connect().await?;
+        let is_shared = session(&mut self.connection).await? == session(&mut second).await?;
+        second.close().await?;
+        match is_shared {
+            true => Err(Error::SharedSession),
+            false => Ok(()),
         }
     }
 

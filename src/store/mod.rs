@@ -94,8 +94,17 @@ pub(crate) struct Store {
 pub(crate) enum Error {
     #[error("{0}")]
     BadAddress(String),
-    #[error("cannot connect to {server}: {cause}")]
-    Unreachable { server: String, cause: String },
+    /// Each host that was tried, and why it failed.
+    #[error(
+        "cannot connect to {}",
+        Vec::from_iter(.0.iter().map(|(host, cause)| format!("{host}: {cause}"))).join("; nor to ")
+    )]
+    Unreachable(Vec<(String, String)>),
+    #[error(
+        "the database is behind a pooler in transaction mode, and termbase does not support that; \
+         use session mode, or connect to the server itself"
+    )]
+    SharedSession,
     #[error(
         "this database was upgraded by a newer release of termbase (it has migration {0}, which \
          this one does not know); install that release or a later one"
@@ -149,7 +158,11 @@ impl Error {
 
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
-        Self::Database(error)
+        match code(&error).as_deref() {
+            // Only a session that several clients share loses or repeats a prepared statement.
+            Some(UNKNOWN_STATEMENT | DUPLICATE_STATEMENT) => Self::SharedSession,
+            _ => Self::Database(error),
+        }
     }
 }
 
@@ -179,5 +192,7 @@ async fn execute(connection: &mut PgConnection, sql: &str) -> Result<()> {
     Ok(())
 }
 
+const DUPLICATE_STATEMENT: &str = "42P05";
+const UNKNOWN_STATEMENT: &str = "26000";
 const INSUFFICIENT_PRIVILEGE: &str = "42501";
 const LOCK_NOT_AVAILABLE: &str = "55P03";

@@ -1,3 +1,14 @@
+-- A refresh is idle while it ranks, and has long statements and waits while it writes. So, like
+-- pg_dump, we lift the limits of the server, the database and the role, but not those of PGOPTIONS.
+SELECT set_config(name, '0', false) FROM pg_settings
+WHERE source <> 'client' AND name IN (
+    'idle_in_transaction_session_timeout', 'idle_session_timeout', 'lock_timeout',
+    'statement_timeout', 'transaction_timeout'
+);
+
+-- A number that is sent as text keeps all its digits.
+SET extra_float_digits = 2;
+
 -- Our transactions take a lock and then read what its last holder wrote.
 SET default_transaction_isolation = 'read committed';
 
