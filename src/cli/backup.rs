@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{BufReader, BufWriter};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -14,7 +14,7 @@ use super::database::{self, Missing};
 use super::files::Draft;
 use super::{App, Status};
 use crate::jobs::{Progress, lookup};
-use crate::store::is_backup;
+use crate::store::{Store, Upgrade, is_backup};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -39,38 +39,37 @@ pub(super) struct RestoreArgs {
 impl BackupArgs {
     pub(super) async fn run(self, app: &App) -> Result<Status> {
         // A job that has lost its environment must not replace a good backup with an empty one.
-        let mut store = app.store().await?;
+        let mut store = Store::open(database::server(app, Missing::Fail)?, Upgrade::Leave).await?;
         let corpora = lookup::corpora(&mut store).await?;
-        app.terminal.stage("Backing up", None);
-        let written = async {
-            if self
-                .file
-                .metadata()
-                .is_ok_and(|file| file.is_file() && file.len() > 0)
-            {
-                let earlier = &mut BufReader::new(GzDecoder::new(File::open(&self.file)?));
-                ensure!(
-                    is_backup(earlier),
-                    "it is some other file; delete it or give another name"
-                );
-            }
-            // It holds the documents' text, so others may not read it.
-            let draft = Draft::new(&self.file, 0o600)?;
-            let mut out = BufWriter::new(GzEncoder::new(&draft.file, Compression::fast()));
-            store.backup(&mut out).await?;
-            out.into_inner()
-                .map_err(|error| error.into_error())?
-                .finish()?;
-            anyhow::Ok(draft.finish()?)
-        };
-        let file = self.file.display();
-        written
-            .await
-            .with_context(|| format!("cannot back up to {file}"))?;
+        write(app, &mut store, &self.file).await?;
         let names = Vec::from_iter(corpora.into_iter().map(|corpus| corpus.name)).join(", ");
-        app.terminal.note(&format!("Wrote {file}, with {names}."));
+        app.terminal
+            .note(&format!("Wrote {}, with {names}.", self.file.display()));
         Ok(Status::Done)
     }
+}
+
+/// Backs the database up to `path`, which may hold an earlier backup but no other file.
+pub(super) async fn write(app: &App, store: &mut Store, path: &Path) -> Result<()> {
+    app.terminal.stage("Backing up", None);
+    let written = async {
+        if (path.metadata()).is_ok_and(|file| file.is_file() && file.len() > 0) {
+            let earlier = &mut BufReader::new(GzDecoder::new(File::open(path)?));
+            ensure!(
+                is_backup(earlier),
+                "it is some other file; delete it or give another name"
+            );
+        }
+        // It holds the documents' text, so others may not read it.
+        let draft = Draft::new(path, 0o600)?;
+        let mut out = BufWriter::new(GzEncoder::new(&draft.file, Compression::fast()));
+        store.backup(&mut out).await?;
+        out.into_inner()
+            .map_err(|error| error.into_error())?
+            .finish()?;
+        anyhow::Ok(draft.finish()?)
+    };
+    (written.await).with_context(|| format!("cannot back up to {}", path.display()))
 }
 
 impl RestoreArgs {

@@ -34,7 +34,11 @@ pub(super) enum DbCommand {
     /// Stop the private cluster; the next command starts it again
     Stop,
     /// Upgrade a shared database to this release
-    Migrate,
+    Migrate {
+        /// Upgrade the private cluster without the backup that it otherwise makes first
+        #[arg(long)]
+        no_backup: bool,
+    },
     /// Open the private cluster to TCP, with passwords, and with TLS beyond loopback
     #[command(after_help = access::EXAMPLES)]
     Listen(access::ListenArgs),
@@ -87,7 +91,7 @@ fn url(app: &App, missing: Missing) -> Result<String> {
     Ok(tokio::task::block_in_place(start)?.url())
 }
 
-fn server(app: &App, missing: Missing) -> Result<Server> {
+pub(super) fn server(app: &App, missing: Missing) -> Result<Server> {
     let url = url(app, missing)?;
     Ok(Server::parse(match given_url(app) {
         Some(_) => &url,
@@ -97,8 +101,34 @@ fn server(app: &App, missing: Missing) -> Result<Server> {
 }
 
 pub(super) async fn open(app: &App, missing: Missing) -> Result<Store> {
-    let upgrade = given_url(app).map_or(Upgrade::Apply, |_| Upgrade::Refuse);
-    Ok(Store::open(server(app, missing)?, upgrade).await?)
+    let server = server(app, missing)?;
+    match Store::open(server.clone(), Upgrade::Refuse).await {
+        Err(store::Error::NeedsMigration) if given_url(app).is_none() => {
+            back_up_and_upgrade(app, server).await
+        }
+        opened => Ok(opened?),
+    }
+}
+
+/// Upgrades the private cluster, and keeps a backup that the older release can restore.
+async fn back_up_and_upgrade(app: &App, server: Server) -> Result<Store> {
+    let cluster = Cluster::locate()?;
+    let wait = || cluster.wait_for_turn(&|message| app.terminal.note(message));
+    let _turn = tokio::task::block_in_place(wait)?;
+    let mut store = Store::open(server.clone(), Upgrade::Leave).await?;
+    // Another command may have had its turn first.
+    if let Some(migration) = store.older_migration().await? {
+        let path = cluster.backup_before_upgrade(migration);
+        backup::write(app, &mut store, &path).await.context(
+            "the private database needs an upgrade, and a backup before that; to keep that \
+             elsewhere, run `termbase db backup FILE` and then `termbase db migrate --no-backup`",
+        )?;
+        app.terminal.note(&format!(
+            "Upgrading the private database; {} is a backup of it as it was.",
+            path.display()
+        ));
+    }
+    Ok(Store::open(server, Upgrade::Apply).await?)
 }
 
 impl DbCommand {
@@ -137,8 +167,12 @@ impl DbCommand {
             Self::Backup(args) => args.run(app).await,
             Self::Restore(args) => args.run(app).await,
             Self::Distribute(args) => args.run(app).await,
-            Self::Migrate => {
-                let store = Store::open(server(app, Missing::Create)?, Upgrade::Apply).await?;
+            Self::Migrate { no_backup } => {
+                let store = if no_backup || given_url(app).is_some() {
+                    Store::open(server(app, Missing::Create)?, Upgrade::Apply).await?
+                } else {
+                    open(app, Missing::Create).await?
+                };
                 app.terminal
                     .note(&format!("The {} is up to date.", store.name()));
                 Ok(Status::Done)

@@ -1,10 +1,11 @@
 //! The private PostgreSQL server, used when no database URL is given.
 //!
 //! ```text
-//! HOME/start.lock     held by the one process that is creating, starting or stopping the cluster
+//! HOME/start.lock     held by the one process that is creating, starting, stopping or upgrading it
 //! HOME/server.lock    held by every process of the server, for as long as it lives
 //! HOME/server.log
-//! HOME/cluster/       mode 0700, owned by the server's account; holds the socket
+//! HOME/cluster/       mode 0700, owned by the server's account; holds the socket, and the
+//!                     backups that were made before upgrades
 //! HOME/cluster/data/  appears by a rename, so it is complete or absent
 //! ```
 //!
@@ -29,6 +30,7 @@ mod server;
 mod socket;
 mod spawn;
 
+use std::fs::File;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
@@ -75,7 +77,7 @@ impl Cluster {
 
         let _umask = files::Umask::usual();
         files::create_folder(&self.home, 0o700)?;
-        let _turn = files::wait_for_lock(&self.start_lock(), say)?;
+        let _turn = self.wait_for_turn(say)?;
         let account = Account::for_folder(&self.folder())?;
         account.claim(&self.folder())?;
         let address = Address::at(socket::folder(self, account)?, self.port());
@@ -92,8 +94,19 @@ impl Cluster {
         // Refuses another user's cluster.
         Account::for_folder(&self.folder())?;
         let _umask = files::Umask::usual();
-        let _turn = files::wait_for_lock(&self.start_lock(), &|_| {})?;
+        let _turn = self.wait_for_turn(&|_| {})?;
         server::stop(self)
+    }
+
+    /// Keeps others from starting, stopping or upgrading the cluster until the file is dropped.
+    pub(crate) fn wait_for_turn(&self, say: &dyn Fn(&str)) -> Result<File, Error> {
+        files::wait_for_lock(&self.home.join("start.lock"), say)
+    }
+
+    /// Where the data goes before an upgrade from this migration.
+    pub(crate) fn backup_before_upgrade(&self, migration: i64) -> PathBuf {
+        self.folder()
+            .join(format!("before-upgrade-{migration}.backup"))
     }
 
     /// The fast path, which takes no lock. Anything amiss is left for the slow path to report.
@@ -124,10 +137,6 @@ impl Cluster {
 
     fn log(&self) -> PathBuf {
         self.home.join("server.log")
-    }
-
-    fn start_lock(&self) -> PathBuf {
-        self.home.join("start.lock")
     }
 
     fn server_lock(&self) -> PathBuf {

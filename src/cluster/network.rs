@@ -111,7 +111,7 @@ impl Cluster {
     fn restart_with(&self, files: &[(&str, Vec<u8>)], say: &dyn Fn(&str)) -> Result<(), Error> {
         let account = Account::for_folder(&self.folder())?;
         // Another command may have started it meanwhile, on the port that these files replace.
-        let turn = super::files::wait_for_lock(&self.start_lock(), say)?;
+        let turn = self.wait_for_turn(say)?;
         super::server::stop(self)?;
         for (name, contents) in files {
             let path = self.data().join(name);

@@ -18,7 +18,7 @@ use sqlx::{Connection, PgConnection};
 
 use super::distribution::{lay_out, prepare_to_alter};
 use super::locks::{Lock, exclude_refreshes, in_use};
-use super::migrate::{apply, migrator};
+use super::migrate::{apply, last_applied, last_known};
 use super::users::{set_access, users};
 use super::{Error, Result, Store, credentials, execute};
 
@@ -29,14 +29,28 @@ const LONGEST_HEADING: u64 = 4096;
 struct Table {
     name: String,
     columns: String,
+    /// The other tables that its foreign keys name.
+    refers_to: Vec<String>,
 }
 
 impl Store {
-    /// Writes the data of one moment, while other work goes on.
+    /// Writes the data of one moment, while other work goes on. The database may be an older
+    /// release's, so this asks its catalogue for the tables.
     pub(crate) async fn backup(&mut self, out: &mut dyn Write) -> Result<()> {
+        // A table that a migration or a restore rewrites looks empty to an earlier snapshot. The
+        // lock must come before the snapshot, so another connection holds it.
+        let mut holder = self.server.connect().await?;
+        let mut held = holder.begin().await?;
+        execute(
+            &mut held,
+            "SET LOCAL idle_in_transaction_session_timeout = 0",
+        )
+        .await?;
+        Lock::Migrate.until_commit(&mut held).await?;
+
         let (mut transaction, sharded) = self.begin_snapshot().await?;
-        writeln!(out, "{FIRST_LINE}{}", latest_migration())?;
-        for Table { name, columns } in tables(&mut transaction).await? {
+        writeln!(out, "{FIRST_LINE}{}", last_applied(&mut transaction).await?)?;
+        for Table { name, columns, .. } in tables(&mut transaction).await? {
             writeln!(out, "table {name} {columns}")?;
             let table = format!("termbase_data.{name}");
             // On Citus, only a query reads a reference table in the snapshot, and only a plain COPY
@@ -52,7 +66,10 @@ impl Store {
             writeln!(out, "\\.")?;
         }
         writeln!(out, "end")?;
-        Ok(transaction.commit().await?)
+        transaction.commit().await?;
+        // This fails if the lock was lost meanwhile.
+        held.commit().await?;
+        Ok(holder.close().await?)
     }
 
     /// Puts a backup in the place of all data, whole or not at all. There must be none yet,
@@ -61,7 +78,7 @@ impl Store {
         let migration = (heading(input)?.strip_prefix(FIRST_LINE))
             .and_then(|number| number.parse::<i64>().ok())
             .ok_or_else(|| Error::BadBackup("it does not begin as one".into()))?;
-        if migration > latest_migration() {
+        if migration > last_known() {
             let message =
                 "this backup was made by a newer release of termbase; restore it with that one";
             return Err(Error::Refused(message.into()));
@@ -73,7 +90,7 @@ impl Store {
         let rights = users(&mut transaction).await?;
         let credentials = credentials::all(&mut transaction).await?;
         // An older backup is loaded into the tables of its own time, and then migrated.
-        let is_older = migration < latest_migration();
+        let is_older = migration < last_known();
         if is_older {
             execute(&mut transaction, include_str!("drop_schemas.sql")).await?;
             apply(&mut transaction, Some(migration)).await?;
@@ -104,29 +121,34 @@ pub(crate) fn is_backup(input: &mut dyn BufRead) -> bool {
     heading(input).is_ok_and(|line| line.starts_with(FIRST_LINE))
 }
 
-fn latest_migration() -> i64 {
-    migrator()
-        .iter()
-        .map(|known| known.version)
-        .max()
-        .unwrap_or_default()
-}
-
-/// In an order in which each comes after those that it refers to.
+/// The tables that a backup holds, each after those that it refers to.
 async fn tables(connection: &mut PgConnection) -> Result<Vec<Table>> {
     let all = sqlx::query_as!(
         Table,
         r#"SELECT relname::text AS "name!", (
                SELECT string_agg(quote_ident(attname), ',' ORDER BY attnum) FROM pg_attribute
-               WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped
-           ) AS "columns!"
+               WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
+           ) AS "columns!", ARRAY(
+               SELECT parent.relname::text FROM pg_constraint JOIN pg_class parent ON parent.oid = confrelid
+               WHERE conrelid = c.oid AND confrelid <> c.oid
+           ) AS "refers_to!"
            FROM pg_class c
            WHERE relnamespace = 'termbase_data'::regnamespace AND relkind = 'r'
                AND relname NOT IN ('migrations', 'credential', 'sign_in')
-           ORDER BY EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f'),
-               NOT EXISTS (SELECT FROM pg_constraint WHERE confrelid = c.oid), relname"#
+           ORDER BY relname"#
     );
-    Ok(all.fetch_all(connection).await?)
+    let (mut waiting, mut sorted) = (all.fetch_all(connection).await?, Vec::new());
+    while !waiting.is_empty() {
+        let is_waiting = |name: &String| waiting.iter().any(|table| table.name == *name);
+        let is_ready = |table: &Table| !table.refers_to.iter().any(is_waiting);
+        let next = waiting.iter().position(is_ready).ok_or_else(|| {
+            let message = "the foreign keys in termbase_data form a cycle, which no restore could \
+                load; drop any that you have added";
+            Error::Refused(message.into())
+        })?;
+        sorted.push(waiting.remove(next));
+    }
+    Ok(sorted)
 }
 
 /// Empties the tables, which leaves users' grants and their own views in place.
@@ -167,7 +189,7 @@ async fn load_tables(connection: &mut PgConnection, input: &mut dyn BufRead) -> 
             .iter()
             .position(is_next)
             .ok_or_else(|| damaged("a table is missing or unknown"))?;
-        let Table { name, columns } = due.swap_remove(at);
+        let Table { name, columns, .. } = due.swap_remove(at);
         let statement = format!("COPY termbase_data.{name} ({columns}) FROM STDIN");
         let mut copy = connection.copy_in_raw(&statement).await?;
         let mut rows = Vec::new();

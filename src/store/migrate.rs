@@ -17,6 +17,8 @@ pub(crate) enum Upgrade {
     Apply,
     /// Others may still be using it with that release.
     Refuse,
+    /// Open it as it is, to back it up. Other queries may not fit its tables.
+    Leave,
 }
 
 #[derive(PartialEq)]
@@ -29,8 +31,10 @@ enum State {
 impl Store {
     pub(super) async fn migrate(&mut self, upgrade: Upgrade) -> Result<()> {
         let migrator = migrator();
-        if state(&mut self.connection, &migrator).await? == State::Current {
-            return Ok(());
+        match state(&mut self.connection, &migrator).await? {
+            State::Current => return Ok(()),
+            State::Older if upgrade == Upgrade::Leave => return Ok(()),
+            _ => {}
         }
         check_server(&mut self.connection).await?;
         // One transaction for all of them: a process that dies half-way, or that looks while
@@ -39,6 +43,7 @@ impl Store {
         Lock::Migrate.until_commit(&mut transaction).await?;
         match state(&mut transaction, &migrator).await? {
             State::Current => {}
+            State::Older if upgrade == Upgrade::Leave => {}
             State::Older if upgrade == Upgrade::Refuse => return Err(Error::NeedsMigration),
             _ => {
                 let is_distributed = prepare_to_alter(&mut transaction).await?;
@@ -51,6 +56,23 @@ impl Store {
         }
         Ok(transaction.commit().await?)
     }
+
+    /// The number of the database's last migration, if this release has later ones.
+    pub(crate) async fn older_migration(&mut self) -> Result<Option<i64>> {
+        let last = last_applied(&mut self.connection).await?;
+        Ok((last < last_known()).then_some(last))
+    }
+}
+
+/// The number of the database's last migration.
+pub(super) async fn last_applied(connection: &mut PgConnection) -> Result<i64> {
+    let applied = (connection.list_applied_migrations(TABLE).await).map_err(failed)?;
+    Ok(applied.last().map_or(0, |done| done.version))
+}
+
+/// The number of this release's last migration.
+pub(super) fn last_known() -> i64 {
+    migrator().iter().last().map_or(0, |known| known.version)
 }
 
 /// Applies the migrations that are due, up to `last` if it is given.
@@ -73,7 +95,7 @@ pub(super) async fn apply(transaction: &mut PgConnection, last: Option<i64>) -> 
     record(transaction, last).await
 }
 
-pub(super) fn migrator() -> Migrator {
+fn migrator() -> Migrator {
     let mut migrator = sqlx::migrate!();
     migrator.dangerous_set_table_name(TABLE);
     migrator.create_schema(SCHEMA);

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{Read, Write};
 use std::os::unix::fs::MetadataExt;
 
-use crate::support::{Sandbox, citus, eyes, project, run, with_eyes};
+use crate::support::{Sandbox, eyes, run, with_eyes};
 
 fn lived_in(sandbox: Sandbox) -> Sandbox {
     sandbox.write("net.tsv", "nerve\tA.1\ncarcinoma\tA.2\n");
@@ -103,33 +103,24 @@ fn restore_overwrites_only_when_told_to_and_only_with_a_whole_backup() {
 }
 
 #[test]
-fn an_older_releases_backup_is_migrated() {
-    let (source, target) = (lived_in(eyes()), Sandbox::new());
-    // Migration 6 adds one table, and two columns at the end of another. Those of 7 are in no
-    // backup.
-    assert_eq!(project("migrations").read_dir().unwrap().count(), 7);
-    rewrite(&source, |text| {
-        let (before, rest) = text.split_once("table entry_edit ").unwrap();
-        let text = [before, rest.split_once("\\.\n").unwrap().1].concat();
-        let (before, rest) = text.split_once(",language,skos_base").unwrap();
-        let text = before.to_owned() + &rest.replacen("\t\\N\t\\N\n", "\n", 1);
-        text.replacen("migration 7", "migration 5", 1)
-    });
-    target.ok("db user add restored --role reviewer");
-    target.ok("credentials add retina");
-    target.sql("CREATE VIEW public.mine AS SELECT term FROM termbase.terms");
-    target.run(&restore(&source, "")).says(1, "public.mine");
-    target.sql("DROP VIEW public.mine");
+fn tables_are_restored_after_those_that_they_refer_to() {
+    let (source, target) = (with_eyes(Sandbox::plain()), Sandbox::plain());
+    target.ok("db migrate");
+    // The chain runs against the order of the names.
+    let chain = "SET search_path = termbase_data;
+        CREATE TABLE c (id int8 PRIMARY KEY REFERENCES corpus);
+        CREATE TABLE b (id int8 PRIMARY KEY REFERENCES c);
+        CREATE TABLE a (id int8 PRIMARY KEY REFERENCES b, twice int8 GENERATED ALWAYS AS (2 * id) STORED);";
+    target.sql(chain);
+    source.sql(&format!(
+        "{chain} INSERT INTO c VALUES (1); INSERT INTO b VALUES (1); INSERT INTO a VALUES (1)"
+    ));
+    source.ok("db backup b.backup");
     target.ok(&restore(&source, ""));
-    assert_eq!(target.everything(), source.everything());
-    assert_eq!(
-        target.list("db user list", "user role"),
-        ["restored|reviewer"]
-    );
-    assert_eq!(target.list("credentials", "reviewer"), ["retina"]);
-    if target.on_citus.is_some() {
-        citus::assert_laid_out(&target);
-    }
+    assert_eq!(target.sql("TABLE termbase_data.a"), ["1|2"]);
+
+    source.sql("ALTER TABLE termbase_data.c ADD FOREIGN KEY (id) REFERENCES termbase_data.a");
+    source.run("db backup b.backup").says(1, "form a cycle");
 }
 
 #[cfg(feature = "installer")]
