@@ -16,6 +16,7 @@ mod machines;
 mod queries;
 mod raw_text;
 mod refresh;
+mod releases;
 mod removal;
 mod reviewers;
 mod server;

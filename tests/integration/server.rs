@@ -7,7 +7,6 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command};
 
-use sha2::{Digest, Sha384};
 use tempfile::TempDir;
 
 use crate::support::{Sandbox, eyes, finish, project, run, termbase, with_eyes};
@@ -26,31 +25,6 @@ fn several_processes_can_set_up_an_empty_database_at_once() {
         applied.len(),
         project("migrations").read_dir().unwrap().count()
     );
-}
-
-#[test]
-fn an_older_shared_database_waits_for_db_migrate() {
-    let current = Sandbox::new();
-    current.ok("db migrate");
-    let checksum = current.sql("SELECT checksum FROM termbase_data.migrations WHERE version = 1");
-    let first = fs::read_to_string(project("migrations/0001_tables.sql")).unwrap();
-    let digest: String = Sha384::digest(&first)
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect();
-    assert_eq!(checksum, [format!("\\x{digest}")]);
-
-    let older = Sandbox::plain();
-    older.sql(&format!(
-        "CREATE SCHEMA termbase_data; {first};
-         CREATE TABLE termbase_data.migrations (version int8 PRIMARY KEY, description text,
-             installed_on timestamptz, success bool, checksum bytea, execution_time int8);
-         INSERT INTO termbase_data.migrations VALUES (1, '', now(), true, '\\x{digest}', 0);
-         INSERT INTO termbase_data.corpus (name, choices) VALUES ('kept', '{{}}')"
-    ));
-    older.run("corpora").says(1, "run `termbase db migrate`");
-    older.ok("db migrate");
-    assert_eq!(older.list("corpora", "corpus"), ["kept"]);
 }
 
 #[test]
