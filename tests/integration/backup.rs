@@ -3,8 +3,10 @@
 use std::fs;
 use std::io::{Read, Write};
 use std::os::unix::fs::MetadataExt;
+use std::time::{Duration, SystemTime};
 
-use crate::support::{Sandbox, eyes, run, with_eyes};
+use crate::support::release::Release;
+use crate::support::{Sandbox, eyes, finish, run, with_eyes};
 
 fn lived_in(sandbox: Sandbox) -> Sandbox {
     sandbox.write("net.tsv", "nerve\tA.1\ncarcinoma\tA.2\n");
@@ -121,6 +123,76 @@ fn tables_are_restored_after_those_that_they_refer_to() {
 
     source.sql("ALTER TABLE termbase_data.c ADD FOREIGN KEY (id) REFERENCES termbase_data.a");
     source.run("db backup b.backup").says(1, "form a cycle");
+}
+
+fn hidden_files(sandbox: &Sandbox) -> Vec<String> {
+    let entries = sandbox.path("").read_dir().unwrap();
+    let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut hidden = Vec::from_iter(names.filter(|name| name.starts_with('.')));
+    hidden.sort();
+    hidden
+}
+
+#[test]
+fn a_killed_backup_or_export_leaves_the_earlier_file_and_no_copy() {
+    let sandbox = lived_in(eyes());
+    sandbox.ok("export terms.json");
+    for (line, file) in [
+        ("db backup", "b.backup"),
+        ("export --examples", "terms.json"),
+    ] {
+        let earlier = fs::read(sandbox.path(file)).unwrap();
+        let mut obstacle = sandbox.session();
+        obstacle.sql("BEGIN; LOCK termbase_data.verdict");
+        let mut victim = sandbox.spawn(&format!("{line} {file}"));
+        sandbox.wait_for_blocked();
+        victim.kill().unwrap();
+        victim.wait().unwrap();
+        obstacle.sql("COMMIT");
+        assert_eq!(fs::read(sandbox.path(file)).unwrap(), earlier);
+        assert_eq!(hidden_files(&sandbox), [""; 0], "{line}");
+    }
+}
+
+#[test]
+fn the_first_releases_partial_backups_are_removed_and_nothing_else() {
+    let sandbox = eyes();
+    let whole = fs::read(Release::first().path("terms.backup")).unwrap();
+    let (partial, hour) = (&whole[..whole.len() / 2], Duration::from_secs(3600));
+    for (name, contents, hours) in [
+        (".tmpKilled", partial, 2),
+        (".tmpActive", partial, 0),
+        (".tmpTheirs", b"another program's", 2),
+        (".tmp.mine", &whole, 2),
+    ] {
+        sandbox.write(name, contents);
+        let file = fs::File::open(sandbox.path(name)).unwrap();
+        file.set_modified(SystemTime::now() - hour * hours).unwrap();
+    }
+    sandbox.ok("db backup b.backup");
+    assert_eq!(
+        hidden_files(&sandbox),
+        [".tmp.mine", ".tmpActive", ".tmpTheirs"]
+    );
+}
+
+#[test]
+fn a_restore_waits_for_a_backup_that_is_under_way() {
+    let sandbox = lived_in(with_eyes(Sandbox::plain()));
+    let before = sandbox.everything();
+    let mut obstacle = sandbox.session();
+    obstacle.sql("BEGIN; LOCK termbase_data.candidate");
+    let backup = sandbox.spawn("db backup later.backup");
+    sandbox.wait_for_blocked();
+    let restore = sandbox.spawn("db restore b.backup --replace");
+    sandbox.wait_for(
+        "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'",
+    );
+    obstacle.sql("COMMIT");
+    finish(backup).ok();
+    finish(restore).ok();
+    sandbox.ok("db restore later.backup --replace");
+    assert_eq!(sandbox.everything(), before);
 }
 
 #[cfg(feature = "installer")]
