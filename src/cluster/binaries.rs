@@ -2,10 +2,15 @@
 //! installed from conda-forge. An existing cluster takes only its own major version.
 
 use std::cmp::Reverse;
+use std::ffi::OsStr;
 use std::fs;
+use std::io;
 use std::ops::RangeInclusive;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::account::Account;
 use super::error::{At, Error};
@@ -54,13 +59,41 @@ pub(super) fn server(
     }
 }
 
+/// Whether the program that the server was last started from has been replaced or removed since.
+/// Such a server would load libraries of another build, which can fail.
+pub(super) fn were_replaced(cluster: &Cluster) -> bool {
+    let compare = || -> io::Result<bool> {
+        // At each start the server writes its program's path here, and then quoted arguments.
+        let options = cluster.data().join("postmaster.opts");
+        let (started, line) = (fs::metadata(&options)?.modified()?, fs::read(&options)?);
+        let Some(end) = line.windows(2).position(|pair| pair == b" \"") else {
+            return Ok(false);
+        };
+        let program = match fs::metadata(OsStr::from_bytes(&line[..end])) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(true),
+            found => found?,
+        };
+        // A package keeps the modification time of its build, but cannot set the change time.
+        let changed =
+            UNIX_EPOCH + Duration::new(program.ctime().max(0) as u64, program.ctime_nsec() as u32);
+        // After the clock has been set back, no restart would ever seem late enough.
+        Ok(started < changed && changed <= SystemTime::now())
+    };
+    compare().unwrap_or(false)
+}
+
 pub(super) fn psql(cluster: Option<&Cluster>) -> Result<PathBuf, Error> {
+    // Debian's wrapper is there even when no client is installed behind it, and then fails.
+    let works = |psql: &PathBuf| {
+        let output = Command::new(psql).arg("--version").output();
+        output.is_ok_and(|output| output.status.success())
+    };
     // Any psql can talk to any server, so the system's will do if the chosen folder has none.
     candidates(cluster)
         .into_iter()
         .chain(system_folders())
         .map(|folder| folder.join("psql"))
-        .find(|psql| fs::metadata(psql).is_ok_and(|it| it.is_file() && it.mode() & 0o111 != 0))
+        .find(works)
         .ok_or(Error::NoPsql)
 }
 
@@ -89,7 +122,7 @@ fn wanted(cluster: &Cluster) -> Result<Majors, Error> {
     }
     let path = cluster.data().join("PG_VERSION");
     let text = fs::read_to_string(&path).at(&path)?;
-    let major = text.trim().parse().map_err(std::io::Error::other);
+    let major = text.trim().parse().map_err(io::Error::other);
     major.map(|major| major..=major).at(&path)
 }
 

@@ -67,8 +67,8 @@ impl Cluster {
         self.folder().is_dir() && self.data().try_exists().unwrap_or(true)
     }
 
-    /// Creates the cluster if needed, starts it if it is down, and returns once it accepts
-    /// connections. `say` gets one-line progress messages.
+    /// Creates the cluster if needed, starts it if it is down or its programs have been updated,
+    /// and returns once it accepts connections. `say` gets one-line progress messages.
     pub(crate) fn start(&self, say: &dyn Fn(&str)) -> Result<Address, Error> {
         log::trim(&self.log());
         if let Some(address) = self.running() {
@@ -82,6 +82,7 @@ impl Cluster {
         account.claim(&self.folder())?;
         let address = Address::at(socket::folder(self, account)?, self.port());
         account.claim(&address.socket_dir)?;
+        server::stop_if_outdated(self, account, say)?;
         server::start(self, account, &address, say)?;
         Ok(address)
     }
@@ -115,6 +116,7 @@ impl Cluster {
         let address = Address::at(socket::folder(self, account).ok()?, self.port());
         let ready = account.alone_enters(&self.folder())
             && account.alone_enters(&address.socket_dir)
+            && !binaries::were_replaced(self)
             && (self.looks_ready(&address) || socket::knock(&address) == Answer::Ready);
         ready.then_some(address)
     }

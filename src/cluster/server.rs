@@ -104,6 +104,21 @@ fn launch(
     Ok(())
 }
 
+/// Stops a server that has outlived its programs, as after an update of the system's package.
+pub(super) fn stop_if_outdated(
+    cluster: &Cluster,
+    account: Account,
+    say: &dyn Fn(&str),
+) -> Result<(), Error> {
+    if binaries::were_replaced(cluster) && files::try_lock(&cluster.server_lock())?.is_none() {
+        // If nothing could start it again, this fails first, and open sessions go on.
+        binaries::server(cluster, account, say)?;
+        say("Restarting the private database, since PostgreSQL has been updated");
+        stop(cluster)?;
+    }
+    Ok(())
+}
+
 pub(super) fn stop(cluster: &Cluster) -> Result<bool, Error> {
     let since = Instant::now();
     let mut was_running = false;

@@ -1,7 +1,7 @@
 //! The private cluster, through the real binary. Each test has a home and a server of its own.
 
 use std::fs::{self, Permissions};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -89,6 +89,11 @@ impl Home {
 
     fn sql(&self, sql: &str) -> String {
         succeed(&mut self.psql(sql))
+    }
+
+    fn installed_programs(&self) -> PathBuf {
+        self.sql("SELECT setting FROM pg_config WHERE name = 'BINDIR'")
+            .into()
     }
 
     fn stop(&self) {
@@ -267,7 +272,7 @@ fn a_home_unfit_for_a_socket_gets_one_elsewhere() {
     // As a cleaner of /tmp would, and then someone else takes the name.
     let first = home.socket_dir();
     fs::remove_dir_all(&first).unwrap();
-    std::os::unix::fs::symlink(home.parent.path(), &first).unwrap();
+    symlink(home.parent.path(), &first).unwrap();
     assert_ne!(home.socket_dir(), first);
     moves_out(&home);
     fs::remove_file(first).unwrap();
@@ -279,6 +284,60 @@ fn a_home_unfit_for_a_socket_gets_one_elsewhere() {
         home.path = path;
         moves_out(&home);
     }
+}
+
+#[test]
+fn restarts_once_after_an_update_of_postgresql() {
+    let mut home = Home::of_ordinary_user();
+    let installed = home.installed_programs();
+    home.stop();
+    // Copies find their other files by the built-in paths, or by this link.
+    let copies = home.parent.path().join("programs");
+    fs::create_dir(&copies).unwrap();
+    set_mode(&copies, 0o755);
+    symlink(installed.join("../lib"), home.parent.path().join("lib")).unwrap();
+    for name in ["initdb", "psql"] {
+        symlink(installed.join(name), copies.join(name)).unwrap();
+    }
+    // Like a package manager, this makes a new file with an old modification time.
+    let update = || {
+        succeed(
+            Command::new("install")
+                .arg("-p")
+                .arg(installed.join("postgres"))
+                .arg(&copies),
+        )
+    };
+    update();
+    home.programs = Some(copies.clone());
+    home.sql("CREATE TABLE public.kept AS SELECT 7");
+    let first = home.server();
+
+    fs::remove_file(copies.join("postgres")).unwrap();
+    assert!(fail(&mut home.db(&["url"])).contains("no working `postgres`"));
+    assert_eq!(home.server(), first);
+
+    update();
+    let said = home.db(&["url"]).output().unwrap().stderr;
+    assert!(
+        String::from_utf8(said)
+            .unwrap()
+            .contains("has been updated")
+    );
+    let second = home.server();
+    assert_ne!(second, first);
+    assert_eq!(home.sql("TABLE public.kept"), "7");
+    assert_eq!(home.server(), second);
+}
+
+#[test]
+fn psql_passes_over_a_wrapper_with_no_client_behind_it() {
+    let mut home = Home::named("home");
+    let installed = home.installed_programs();
+    // Debian's wrapper then fails, whatever its arguments.
+    symlink("/bin/false", home.parent.path().join("psql")).unwrap();
+    home.programs = Some(home.parent.path().into());
+    assert_eq!(succeed(home.psql("SELECT 1").env("PATH", installed)), "1");
 }
 
 #[test]
@@ -308,8 +367,8 @@ fn installs_postgresql_from_conda_forge() {
     succeed(first.envs(std::env::vars().filter(|(name, _)| network(name))));
 
     home.stop();
-    let programs = home.sql("SELECT setting FROM pg_config WHERE name = 'BINDIR'");
+    let programs = home.installed_programs();
     let shelf = fs::canonicalize(home.path.join("postgresql")).unwrap();
-    assert!(Path::new(&programs).starts_with(shelf), "{programs}");
+    assert!(programs.starts_with(shelf), "{programs:?}");
     home.sql("CREATE EXTENSION IF NOT EXISTS pg_trgm; SET timezone = 'Europe/Paris'");
 }
