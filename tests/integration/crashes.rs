@@ -1,4 +1,6 @@
 //! Kills, overlaps and random histories: whatever happens, the result is that of a fresh load.
+//!
+//! `scripts/soak` runs the tests that kill for much longer, with `TERMBASE_TEST_KILLS` for each.
 
 use std::fs;
 use std::process::Child;
@@ -11,10 +13,30 @@ use rustix::process::{Pid, Signal, kill_process};
 use crate::support::{Sandbox, Session, TORN, finish};
 
 const SCORES: &str =
-    "SELECT term, frequency, document_frequency, c_value, nc_value, snc_value, rank, verdict
+    "SELECT term, frequency, document_frequency, c_value, nc_value, snc_value, score, rank, verdict
     FROM termbase.terms ORDER BY rank";
 
-const JUDGED: [&str; 3] = ["cell wall", "lid margin", "nerve head"];
+/// The preset `tuned` makes one term of the last two.
+const JUDGED: [&str; 4] = ["cell wall", "nerve head", "lid margin", "lid margins"];
+
+/// Makes each function a test under each preset.
+macro_rules! under_both_presets {
+    ($($test:ident),*) => {
+        mod paper {
+            $(#[test] fn $test() { super::$test("paper") })*
+        }
+        mod tuned {
+            $(#[test] fn $test() { super::$test("tuned") })*
+        }
+    };
+}
+
+under_both_presets!(
+    killing_the_client_loses_nothing,
+    killing_the_server_loses_nothing,
+    overlapping_work_neither_deadlocks_nor_blocks_a_reader,
+    any_history_ends_as_a_fresh_load_of_its_final_files
+);
 
 /// A document that has each of the judged terms.
 fn document(random: &mut Rng, sentences: usize) -> String {
@@ -28,7 +50,8 @@ fn document(random: &mut Rng, sentences: usize) -> String {
         "shows/VBZ",
         "the/DT",
     ];
-    let mut text = "cell/NN wall/NN ,/, lid/NN margin/NN has/VBZ nerve/NN head/NN\n".repeat(3);
+    let mut text = "cell/NN wall/NN ,/, lid/NN margin/NN has/VBZ nerve/NN head/NN\n".repeat(4);
+    text.push_str(&"lid/NN margins/NNS ./.\n".repeat(3));
     for _ in 0..sentences {
         text.extend((0..8).map(|_| format!("{} ", random.choice(words).unwrap())));
         text.push_str("./.\n");
@@ -46,9 +69,9 @@ fn change_a_file(sandbox: &Sandbox, random: &mut Rng) {
     .unwrap();
 }
 
-fn start(sandbox: Sandbox, random: &mut Rng) -> Sandbox {
+fn start(sandbox: Sandbox, preset: &str, random: &mut Rng) -> Sandbox {
     sandbox.write("in/base.pos", document(random, 60));
-    sandbox.ok("run in --preset paper --prune");
+    sandbox.ok(&format!("run in --preset {preset} --prune"));
     sandbox
 }
 
@@ -63,17 +86,20 @@ fn verdict(random: &mut Rng) -> String {
     )
 }
 
-fn assert_as_fresh(sandbox: &Sandbox) {
+fn assert_as_fresh(sandbox: &Sandbox, preset: &str) {
     sandbox.ok("refresh");
     let fresh = Sandbox::new();
     fresh.ok(&format!(
-        "run '{}' --preset paper",
+        "run '{}' --preset {preset}",
         sandbox.path("in").display()
     ));
     for given in sandbox.list("verdict history", "verdict term reviewer") {
         let [kind, term, reviewer] = Vec::from_iter(given.split('|'))[..] else {
             panic!("{given}")
         };
+        if !JUDGED.contains(&term) {
+            continue;
+        }
         let kind = if kind.is_empty() {
             "clear"
         } else {
@@ -92,25 +118,67 @@ fn assert_as_fresh(sandbox: &Sandbox) {
     assert_eq!(sandbox.sql(leftovers), ["0|0"]);
 }
 
-/// Kills something at 50 seeded moments within the time that an ingest or refresh takes.
-fn survives_kills(sandbox: Sandbox, seed: u64, kill: impl Fn(&Sandbox, &mut Child)) {
+/// A command that people rely on, and a query that finds all that it should have written.
+struct Change {
+    line: String,
+    proof: String,
+}
+
+/// A verdict and an edit of an entry, each marked with the round.
+fn changes(round: usize, random: &mut Rng) -> [Change; 2] {
+    let judge = Change {
+        line: format!("{} --note {round}", verdict(random)),
+        proof: format!("SELECT FROM termbase.verdict_history WHERE note = '{round}'"),
+    };
+    let edit = match random.bool() {
+        true => Change {
+            line: format!("entries add 'remedy {round}' --definition {round}"),
+            proof: format!("SELECT FROM termbase.entries WHERE definition = '{round}'"),
+        },
+        false => Change {
+            line: format!("entries set 'eye drop' --note {round}"),
+            proof: format!(
+                "SELECT FROM termbase.entry_history WHERE fields ->> 'note' = '{round}'"
+            ),
+        },
+    };
+    [judge, edit]
+}
+
+/// Kills at seeded moments during a load or a refresh, a verdict and an edit. Only a kill that
+/// cuts one of them short counts.
+fn survives_kills(
+    sandbox: Sandbox,
+    preset: &str,
+    seed: u64,
+    kill: impl Fn(&Sandbox, &mut [Child]),
+) {
+    let wanted = std::env::var("TERMBASE_TEST_KILLS").map_or(20, |it| it.parse().unwrap());
     let random = &mut Rng::with_seed(seed);
-    let sandbox = start(sandbox, random);
-    let (mut acknowledged, mut cut_short) = (Vec::new(), 0);
+    let sandbox = start(sandbox, preset, random);
+    sandbox.ok("entries add 'eye drop'");
+    let (mut acknowledged, mut kills) = (Vec::new(), 0);
     let mut usual = Duration::from_millis(100);
-    for round in 0..50 {
+    for round in 0.. {
+        assert!(round < 200 + 10 * wanted, "too few kills hit, or all did");
         change_a_file(&sandbox, random);
-        let (line, span) = if round % 4 == 0 {
-            ("ingest in", usual / 3)
+        let work = if round % 4 == 0 {
+            "ingest in"
         } else {
-            ("refresh", usual)
+            "refresh"
         };
-        let mut victim = sandbox.spawn(line);
-        let judge = sandbox.spawn(&format!("{} --note {round}", verdict(random)));
-        std::thread::sleep(span.mul_f64(random.f64()));
-        kill(&sandbox, &mut victim);
-        cut_short += usize::from(finish(victim).status != Some(0));
-        acknowledged.extend((finish(judge).status == Some(0)).then(|| round.to_string()));
+        let [judge, edit] = changes(round, random);
+        let mut clients = [work, &judge.line, &edit.line].map(|line| sandbox.spawn(line));
+        std::thread::sleep(usual.mul_f64(1.5 * random.f64()));
+        kill(&sandbox, &mut clients);
+        let [worked, judged, edited] = clients.map(|client| finish(client).status == Some(0));
+        kills += usize::from(!(worked && judged && edited));
+        acknowledged.extend(
+            judged
+                .then_some(judge)
+                .into_iter()
+                .chain(edited.then_some(edit)),
+        );
 
         sandbox.ok("corpora");
         assert_eq!(sandbox.sql(TORN), [""; 0], "round {round}");
@@ -119,21 +187,34 @@ fn survives_kills(sandbox: Sandbox, seed: u64, kill: impl Fn(&Sandbox, &mut Chil
             sandbox.run("refresh --force").says(0, "published");
             usual = started.elapsed();
         }
+        let has = |command| acknowledged.iter().any(|it| it.line.starts_with(command));
+        if kills >= wanted && has("verdict") && has("entries") {
+            break;
+        }
     }
-    let notes = sandbox.list("verdict history", "note");
-    assert!(!acknowledged.is_empty() && acknowledged.iter().all(|note| notes.contains(note)));
-    assert!(cut_short > 0);
-    assert_as_fresh(&sandbox);
+    let mut session = sandbox.session();
+    for Change { line, proof } in &acknowledged {
+        assert!(!session.sql(proof).is_empty(), "this was lost: {line}");
+    }
+    let half_added = "SELECT term FROM termbase.entries WHERE term LIKE 'remedy %' AND definition IS NULL
+        UNION ALL
+        SELECT term FROM termbase.entry_history WHERE term_id NOT IN (SELECT term_id FROM termbase.entries)";
+    assert_eq!(session.sql(half_added), [""; 0]);
+    assert_as_fresh(&sandbox, preset);
+    println!(
+        "{preset}: {kills} kills, and all {} acknowledged changes are there",
+        acknowledged.len()
+    );
 }
 
-#[test]
-fn killing_the_client_loses_nothing() {
-    survives_kills(Sandbox::new(), 1, |_, client| client.kill().unwrap());
+fn killing_the_client_loses_nothing(preset: &str) {
+    survives_kills(Sandbox::new(), preset, 1, |_, clients| {
+        clients.iter_mut().for_each(|client| client.kill().unwrap());
+    });
 }
 
-#[test]
-fn killing_the_server_loses_nothing() {
-    survives_kills(Sandbox::with_own_cluster(), 2, |sandbox, _| {
+fn killing_the_server_loses_nothing(preset: &str) {
+    survives_kills(Sandbox::with_own_cluster(), preset, 2, |sandbox, _| {
         let pid_file =
             fs::read_to_string(sandbox.path("home/cluster/data/postmaster.pid")).unwrap();
         let server = pid_file.lines().next().unwrap();
@@ -145,9 +226,8 @@ fn killing_the_server_loses_nothing() {
     });
 }
 
-#[test]
-fn overlapping_work_neither_deadlocks_nor_blocks_a_reader() {
-    let sandbox = &start(Sandbox::new(), &mut Rng::with_seed(3));
+fn overlapping_work_neither_deadlocks_nor_blocks_a_reader(preset: &str) {
+    let sandbox = &start(Sandbox::new(), preset, &mut Rng::with_seed(3));
     // On Citus a query that runs while a version is being deleted may get a part of that version.
     sandbox.ok(match sandbox.on_citus {
         None => "settings set --keep-versions 2 --keep-detail 1",
@@ -187,14 +267,13 @@ fn overlapping_work_neither_deadlocks_nor_blocks_a_reader() {
     let published = "SELECT count(*) = max(version) AND count(DISTINCT version) = max(version)
         FROM termbase.runs WHERE outcome = 'published'";
     assert_eq!(sandbox.sql(published), ["t"]);
-    assert_as_fresh(sandbox);
+    assert_as_fresh(sandbox, preset);
 }
 
-#[test]
-fn any_history_ends_as_a_fresh_load_of_its_final_files() {
+fn any_history_ends_as_a_fresh_load_of_its_final_files(preset: &str) {
     for seed in 0..3 {
         let random = &mut Rng::with_seed(seed);
-        let sandbox = start(Sandbox::new(), random);
+        let sandbox = start(Sandbox::new(), preset, random);
         for _ in 0..30 {
             let mut file = || sandbox.path(&format!("in/{}.pos", random.u8(..6)));
             let (one, other) = (file(), file());
@@ -207,6 +286,6 @@ fn any_history_ends_as_a_fresh_load_of_its_final_files() {
                 _ => drop(sandbox.ok("refresh")),
             }
         }
-        assert_as_fresh(&sandbox);
+        assert_as_fresh(&sandbox, preset);
     }
 }
