@@ -54,7 +54,7 @@ class Release:
     def run(self, line: str, *more: str) -> str:
         command = [str(self.binary), *shlex.split(line), *more]
         done = subprocess.run(
-            command, cwd=FOLDER, env=self.environment, capture_output=True, text=True
+            command, check=False, cwd=FOLDER, env=self.environment, capture_output=True, text=True
         )
         # The scenario has a damaged file, which gives the status 3.
         if done.returncode not in (0, 3):
