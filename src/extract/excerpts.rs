@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use bytemuck::cast_slice;
+use bytemuck::{Pod, Zeroable, cast_slice};
 use rayon::prelude::*;
 
 use super::candidates::Runs;
@@ -30,6 +30,32 @@ pub(crate) struct Place {
     pub passage: PassageKey,
     pub first_char: u32,
     pub chars: u32,
+}
+
+/// A candidate, and how many times it occurs near an occurrence. In a text that repeats itself,
+/// listing each of those times would take most of the memory.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
+pub(super) struct Neighbour(u32);
+
+impl Neighbour {
+    const MOST_TIMES: u32 = 16;
+
+    /// Appends the candidates to a record.
+    fn pack(candidates: &mut [u32], record: &mut Vec<u32>) {
+        candidates.sort_unstable();
+        let runs = candidates.chunk_by(|a, b| a == b);
+        let runs = runs.flat_map(|run| run.chunks(Self::MOST_TIMES as usize));
+        record.extend(runs.map(|run| run[0] * Self::MOST_TIMES + (run.len() as u32 - 1)));
+    }
+
+    pub(super) fn candidate(self) -> u32 {
+        self.0 / Self::MOST_TIMES
+    }
+
+    pub(super) fn times(self) -> u32 {
+        self.0 % Self::MOST_TIMES + 1
+    }
 }
 
 /// One occurrence: its passage, its first character, the measure of its sentence and its sizes,
@@ -58,9 +84,9 @@ impl<'a> Excerpt<'a> {
         before.chain(after.iter().take(width)).copied()
     }
 
-    /// The other terms within the term window.
-    pub(super) fn neighbours(self) -> &'a [u32] {
-        &self.0[4 + self.sizes().iter().sum::<usize>()..]
+    /// The other terms within the term window. One may be listed more than once.
+    pub(super) fn neighbours(self) -> &'a [Neighbour] {
+        cast_slice(&self.0[4 + self.sizes().iter().sum::<usize>()..])
     }
 
     pub(super) fn measure_of_sentence(self) -> f32 {
@@ -135,7 +161,7 @@ impl Excerpts {
     ) -> Result<Self> {
         let is_kept = Vec::from_iter(candidates.iter().map(|a| a.kept));
         let deal = |at: usize, passage: &Indexed, out: &mut Dealer| {
-            let (mut words, mut found) = (Vec::new(), Vec::new());
+            let (mut words, mut found, mut terms) = (Vec::new(), Vec::new(), Vec::new());
             for (sentence, matches) in passage.sentences() {
                 found.clear();
                 found.extend(matches.iter().filter_map(|it| {
@@ -156,7 +182,9 @@ impl Excerpts {
                         let words = &passage.tokens[own.start - before..own.end + after];
                         record.extend(cast_slice::<_, u32>(words));
                         let near = neighbours(&found, index, settings);
-                        record.extend(near.filter(|&d| d != candidate && is_kept[d as usize]));
+                        terms.clear();
+                        terms.extend(near.filter(|&d| d != candidate && is_kept[d as usize]));
+                        Neighbour::pack(&mut terms, record);
                     });
                 }
             }
@@ -193,8 +221,18 @@ impl Excerpts {
         &self,
         each: impl Fn(&Batch) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let all = (0..self.batches()).into_par_iter();
-        all.map(|number| each(&self.batch(number)?)).collect()
+        let blocks = self
+            .parts
+            .iter()
+            .map(|part| std::slice::from_ref(&part.numbers));
+        let mut all = Vec::with_capacity(self.batches());
+        for round in sorter::rounds(blocks, self.shelf.budget()) {
+            let some = round
+                .into_par_iter()
+                .map(|number| each(&self.batch(number)?));
+            all.extend(some.collect::<Result<Vec<T>>>()?);
+        }
+        Ok(all)
     }
 
     /// Something for each of some candidates, given by their positions in order. `each` gets the

@@ -9,6 +9,9 @@ use super::{Filter, Weights};
 use crate::text::{Sentence, Tag, normalise_word};
 use crate::thesaurus::LookUp;
 
+/// In characters. Chemical names stay below it, and what is longer is a gene's sequence or encoded data.
+const LONGEST_WORD: usize = 200;
+
 /// The settings that a corpus has chosen for itself, by name. The rest follow its preset.
 pub(crate) type Choices = serde_json::Map<String, Value>;
 
@@ -161,7 +164,12 @@ impl Settings {
 
     /// The tag that the preset gives a word of a sentence.
     pub(super) fn tag(&self, sentence: &Sentence, at: usize) -> Tag {
+        let is_too_long = || {
+            let form = sentence.form(&sentence.words()[at]);
+            form.len() > LONGEST_WORD && form.chars().count() > LONGEST_WORD
+        };
         match self.preset {
+            Preset::Tuned if is_too_long() => Tag::Other,
             Preset::Tuned => sentence.tag_with_gerunds(at),
             Preset::Paper => sentence.words()[at].tag,
         }

@@ -1,8 +1,7 @@
 //! The SNC-value of Maynard and Ananiadou (2000): the NC-value plus an information weight.
 
 use super::Settings;
-use super::excerpts::Occurrences;
-use super::nc_value::tally;
+use super::excerpts::{Neighbour, Occurrences};
 use crate::text::Class;
 use crate::thesaurus::Matches;
 
@@ -43,7 +42,7 @@ impl ContextTerms {
         };
         Information {
             syntactic: syntactic(term, settings),
-            terminological: self.each(term).count() as u64,
+            terminological: self.each(term).map(|d| u64::from(d.times())).sum(),
             // `sum` would give -0.0 for none.
             semantic: (similar.iter())
                 .fold(0.0, |sum, d| sum + f64::from(d.frequency) * d.similarity),
@@ -52,18 +51,21 @@ impl ContextTerms {
 
     /// In the order of their bytes.
     pub(super) fn near(&self, a: usize, term: Occurrences, matches: &Matches) -> Vec<ContextTerm> {
-        let describe = |(candidate, frequency)| ContextTerm {
-            candidate,
-            frequency,
-            similarity: matches.similarity(a, candidate as usize),
+        let describe = |same: &[Neighbour]| ContextTerm {
+            candidate: same[0].candidate(),
+            frequency: same.iter().map(|d| d.times()).sum(),
+            similarity: matches.similarity(a, same[0].candidate() as usize),
         };
-        let tallied = tally(self.each(term).collect());
-        tallied.into_iter().map(describe).collect()
+        let mut all = Vec::from_iter(self.each(term));
+        all.sort_unstable();
+        all.chunk_by(|d, e| d.candidate() == e.candidate())
+            .map(describe)
+            .collect()
     }
 
-    fn each(&self, term: Occurrences) -> impl Iterator<Item = u32> {
+    fn each(&self, term: Occurrences) -> impl Iterator<Item = Neighbour> {
         let all = term.iter().flat_map(|excerpt| excerpt.neighbours());
-        all.copied().filter(|&d| self.0[d as usize])
+        all.copied().filter(|d| self.0[d.candidate() as usize])
     }
 }
 

@@ -43,3 +43,30 @@ fn a_temporary_folder_that_cannot_be_used_is_named_and_nothing_is_published() {
     assert_eq!(sandbox.list("versions", "version"), ["1"]);
     refresh("1.5 gb").says(0, "time: Writing the version: ");
 }
+
+#[test]
+fn one_repeated_noun_is_counted_exactly_when_its_parts_are_cut_up() {
+    let (words, window) = (300, 40);
+    let sandbox = Sandbox::new();
+    sandbox.write("a.pos", "cell/NN ".repeat(words));
+    sandbox.ok(&format!(
+        "run a.pos --preset paper --max-words 3 --threshold none --term-window {window} \
+         --context-term-share 1 --memory 1kB"
+    ));
+    // The pairs of a run of two words and a run of three that lie apart, but within the window.
+    let starts = (0..=words - 2).flat_map(|two| (0..=words - 3).map(move |three| (two, three)));
+    let gap =
+        |(two, three): (usize, usize)| three.checked_sub(two + 2).or(two.checked_sub(three + 3));
+    let pairs = starts.filter_map(gap).filter(|&gap| gap < window).count();
+    assert_eq!(
+        sandbox.sql("SELECT term, frequency, terminological FROM termbase.terms ORDER BY term"),
+        [
+            format!("cell cell|299|{pairs}"),
+            format!("cell cell cell|298|{pairs}")
+        ]
+    );
+    assert_eq!(
+        sandbox.sql("SELECT DISTINCT frequency FROM termbase.context_terms"),
+        [pairs.to_string()]
+    );
+}

@@ -227,3 +227,20 @@ fn text_that_resembles_markdown_keeps_its_indented_paragraphs() {
     assert!(sandbox.ok("tag notes.txt").contains("nerve/NN"));
     assert!(!sandbox.ok("tag notes.md").contains("nerve"));
 }
+
+#[test]
+fn a_dna_sequence_is_in_no_term_but_a_long_chemical_name_is() {
+    let sandbox = Sandbox::new();
+    let mut random = fastrand::Rng::with_seed(1);
+    let bases = String::from_iter((0..30_000).map(|_| ['A', 'C', 'G', 'T'][random.usize(..4)]));
+    let peptide = "alanylglycyl".repeat(12) + "serine";
+    sandbox.write(
+        "genes/a.txt",
+        format!("The optic nerve has the gene {bases} in it."),
+    );
+    sandbox.write("genes/b.pos", format!("{peptide}/NN residue/NN ./.\n"));
+    sandbox.ok("run genes --min-frequency 1");
+    let mut terms = sandbox.list("terms --all", "term");
+    terms.sort();
+    assert_eq!(terms, [format!("{peptide} residue"), "optic nerve".into()]);
+}
