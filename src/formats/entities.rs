@@ -9,6 +9,8 @@ use std::collections::HashMap;
 use html5gum::{Token, Tokenizer};
 use quick_xml::escape::{resolve_xml_entity, unescape};
 
+use super::excerpt;
+
 /// The most that a file's own entities may add to it, in bytes.
 const MAX_EXPANSION: usize = 16 << 20;
 
@@ -17,51 +19,89 @@ const GREEK: &str = "a b g d e z ee th i k l m n x o p r sf s t u ph kh ps oh";
 
 #[derive(Default)]
 pub(super) struct Entities {
-    declared: HashMap<String, String>,
+    /// `None` for one that is not plain text.
+    declared: HashMap<String, Option<String>>,
     expanded: usize,
 }
 
+/// Why an entity was not replaced by its text.
+pub(super) enum Refusal {
+    Unknown,
+    NotPlain,
+    TooMuch,
+}
+
+impl Refusal {
+    pub(super) fn cause(&self, name: &str) -> String {
+        let name = excerpt(name);
+        match self {
+            Self::Unknown => format!("the entity `&{name};` is unknown"),
+            Self::NotPlain => {
+                format!("the entity `&{name};` stands for markup, other entities or another file")
+            }
+            Self::TooMuch => format!(
+                "the file's entities expand to more than the limit of {} MiB",
+                MAX_EXPANSION >> 20
+            ),
+        }
+    }
+}
+
 impl Entities {
-    /// Learns those entities of a document type declaration that hold no markup and no others.
+    /// Learns the entities of a document type declaration.
     pub(super) fn declare(&mut self, declarations: &str) {
+        let plain_text = |definition: &str| {
+            let quote = definition
+                .chars()
+                .next()
+                .filter(|c| matches!(c, '"' | '\''))?;
+            let (value, _) = definition[1..].split_once(quote)?;
+            let text = unescape(value).ok().filter(|_| !value.contains('<'))?;
+            Some(text.into())
+        };
         let declared = declarations.split("<!ENTITY").skip(1).filter_map(|entity| {
             let (name, rest) = entity.trim_start().split_once(char::is_whitespace)?;
-            let rest = rest.trim_start();
-            let quote = rest.chars().next().filter(|c| matches!(c, '"' | '\''))?;
-            let (value, _) = rest[1..].split_once(quote)?;
-            let text = unescape(value).ok().filter(|_| !value.contains('<'))?;
-            Some((name.into(), text.into()))
+            Some((name.into(), plain_text(rest.trim_start())))
         });
         self.declared.extend(declared);
     }
 
-    pub(super) fn resolve(&mut self, name: &str) -> Option<Cow<'_, str>> {
+    pub(super) fn resolve(&mut self, name: &str) -> Result<Cow<'_, str>, Refusal> {
         if let Some(text) = resolve_xml_entity(name) {
-            Some(text.into())
-        } else if let Some(number) = name.strip_prefix('#') {
-            character(number).map(|c| c.to_string().into())
-        } else if let Some(text) = self.declared.get(name) {
-            self.expanded += text.len();
-            (self.expanded <= MAX_EXPANSION).then(|| text.into())
-        } else {
-            // `b.` marks the bold form of a Greek letter.
-            let name = name.strip_prefix("b.").unwrap_or(name);
-            html(name).or_else(|| greek(name)).map(Cow::Owned)
+            return Ok(text.into());
         }
+        if let Some(number) = name.strip_prefix('#') {
+            let text = character(number).map(|c| c.to_string().into());
+            return text.ok_or(Refusal::Unknown);
+        }
+        let refusal = match self.declared.get(name) {
+            Some(Some(text)) => {
+                self.expanded += text.len();
+                let fits = self.expanded <= MAX_EXPANSION;
+                return fits.then(|| text.into()).ok_or(Refusal::TooMuch);
+            }
+            Some(None) => Refusal::NotPlain,
+            None => Refusal::Unknown,
+        };
+        // `b.` marks the bold form of a Greek letter.
+        let name = name.strip_prefix("b.").unwrap_or(name);
+        let text = html(name).or_else(|| greek(name));
+        text.map(Cow::Owned).ok_or(refusal)
     }
 
     /// An attribute's value. An `&` that starts no entity, as in many a URL, stands for itself.
-    pub(super) fn unescape(&mut self, value: &str) -> String {
+    pub(super) fn unescape(&mut self, value: &str) -> Result<String, String> {
         let mut pieces = value.split('&');
         let mut plain = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
             let reference = piece.split_once(';');
-            match reference.and_then(|(name, rest)| Some((self.resolve(name)?, rest))) {
-                Some((text, rest)) => plain.extend([&text, rest]),
-                None => plain.extend(["&", piece]),
+            match reference.map(|(name, rest)| (self.resolve(name), name, rest)) {
+                Some((Ok(text), _, rest)) => plain.extend([&text, rest]),
+                Some((Err(refusal @ Refusal::TooMuch), name, _)) => return Err(refusal.cause(name)),
+                _ => plain.extend(["&", piece]),
             }
         }
-        plain
+        Ok(plain)
     }
 }
 

@@ -7,7 +7,7 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use super::entities::Entities;
-use super::{Encoding, Error, brief, excerpt};
+use super::{Encoding, Error, brief};
 
 pub(crate) const MAX_DEPTH: usize = 256;
 
@@ -15,6 +15,7 @@ pub(crate) const MAX_DEPTH: usize = 256;
 const HEAD_BYTES: usize = 4096;
 
 const EXPORT_AGAIN: &str = "download or export the file again";
+const SPELL_OUT: &str = "write the text itself instead";
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Element {
@@ -100,13 +101,15 @@ impl Element {
         }
     }
 
-    fn open(start: &BytesStart, entities: &mut Entities) -> Result<Self, String> {
+    /// Fails with a cause and a remedy.
+    fn open(start: &BytesStart, entities: &mut Entities) -> Result<Self, (String, &'static str)> {
         let mut attributes = Vec::new();
         // The check for repeated names takes quadratic time.
         for attribute in start.attributes().with_checks(false) {
-            let attribute = attribute.map_err(malformed)?;
+            let attribute = attribute.map_err(|error| (malformed(error), EXPORT_AGAIN))?;
             let name = attribute.key.local_name().into_inner();
-            attributes.push((name.into(), entities.unescape(&attribute.value)));
+            let value = entities.unescape(&attribute.value);
+            attributes.push((name.into(), value.map_err(|cause| (cause, SPELL_OUT))?));
         }
         Ok(Self {
             name: start.local_name().into_inner().into(),
@@ -190,7 +193,7 @@ pub(crate) fn for_each<E: From<Error>>(
                 }
                 if parent.is_some() || names.contains(&start.local_name().into_inner()) {
                     let element = Element::open(&start, &mut entities);
-                    open.push(element.map_err(|cause| here(cause, EXPORT_AGAIN))?);
+                    open.push(element.map_err(|(cause, remedy)| here(cause, remedy))?);
                 }
             }
             (Event::End(_), _) => {
@@ -205,10 +208,8 @@ pub(crate) fn for_each<E: From<Error>>(
             (Event::CData(part), Some(parent)) => parent.push_text(&part.xml10_content()),
             (Event::GeneralRef(name), Some(parent)) => {
                 let name = name.into_inner();
-                parent.push_text(&entities.resolve(&name).ok_or_else(|| {
-                    let cause = format!("the entity `&{};` is not expanded", excerpt(&name));
-                    here(cause, "replace it with its text")
-                })?);
+                let text = entities.resolve(&name);
+                parent.push_text(&text.map_err(|refusal| here(refusal.cause(&name), SPELL_OUT))?);
             }
             (Event::DocType(declarations), _) => entities.declare(&declarations.into_inner()),
             (Event::Eof, _) if depth > 0 => {
@@ -287,6 +288,16 @@ mod tests {
         assert_eq!(parse(&text).unwrap().text(), "café κ–βΩαA ;");
         for body in ["&twice;", "&file;", "&notknown;"] {
             assert!(refusal(&with(body)).contains(body));
+        }
+        assert!(refusal(&with("&twice;")).contains("other entities"));
+    }
+
+    #[test]
+    fn entities_past_the_limit_name_it_in_text_and_in_attributes() {
+        let declaration = format!("<!DOCTYPE a [<!ENTITY big '{}'>]>", "x".repeat(1 << 18));
+        let uses = "&big;".repeat(65);
+        for body in [format!("<a>{uses}</a>"), format!("<a b='{uses}'/>")] {
+            assert!(refusal(&format!("{declaration}{body}")).contains("limit of 16 MiB"));
         }
     }
 }

@@ -8,7 +8,7 @@ use pdfboss_core::Document;
 use pdfboss_output::{Block, Line, PageLayout, Role};
 use pdfboss_text::{FontCache, ReadingOrder, SkipCause, SkippedTextKind, TextSpan};
 
-use super::pdf_damage::{has_end_mark, is_intact};
+use super::pdf_damage::{MAX_STREAM_BYTES, check_sizes, has_end_mark, is_intact, is_past_limit};
 use super::prose::{Prose, is_note_mark, is_reference_heading};
 use super::title;
 use crate::read::record::{Metadata, Piece, Record};
@@ -44,6 +44,11 @@ pub(in crate::read) fn read(bytes: &[u8], warnings: &mut Vec<String>) -> Result<
 fn refusal(error: pdfboss_core::Error) -> Error {
     match error {
         pdfboss_core::Error::Encrypted => Error::password(),
+        error if is_past_limit(&error) => {
+            let limit = MAX_STREAM_BYTES >> 20;
+            let cause = format!("has a stream that unpacks to more than the limit of {limit} MiB");
+            Error::unreadable(cause, "save its text with pdftotext, and load that")
+        }
         error => Error::damaged("PDF", error),
     }
 }
@@ -83,6 +88,13 @@ fn lay_out(document: &Document, warnings: &mut Vec<String>) -> Result<Vec<PageLa
                 document, &page, &fonts, order,
             )
             .map_err(refusal)?;
+        if report
+            .skipped
+            .iter()
+            .any(|lost| lost.cause == SkipCause::Unreadable)
+        {
+            check_sizes(document, &page).map_err(refusal)?;
+        }
         if let Some(lost) = report.skipped.iter().find(|lost| {
             lost.kind == SkippedTextKind::PageContents && lost.cause != SkipCause::LimitExceeded
         }) {

@@ -8,7 +8,7 @@ use pdfboss_core::{Document, Object, Page, Stream};
 /// The header and the end mark may be this far from the ends of the file.
 pub(in crate::read) const SLACK_BYTES: usize = 1024;
 /// The library refuses a larger stream by itself.
-const MAX_STREAM_BYTES: u64 = 256 << 20;
+pub(super) const MAX_STREAM_BYTES: u64 = 256 << 20;
 
 pub(super) fn has_end_mark(bytes: &[u8]) -> bool {
     let length = bytes.iter().rposition(|&byte| byte != 0).unwrap_or(0) + 1;
@@ -44,6 +44,31 @@ pub(super) fn is_intact(document: &Document, page: &Page) -> bool {
     streams
         .iter()
         .all(|it| it.as_stream().is_some_and(is_whole))
+}
+
+/// The library has no error of its own for this, only words.
+pub(super) fn is_past_limit(error: &pdfboss_core::Error) -> bool {
+    matches!(error, pdfboss_core::Error::Decode(cause) if cause.contains("exceeds size limit"))
+}
+
+/// The error for a stream of the page or of its forms that is too large. The library reports such a
+/// stream only as unreadable.
+pub(super) fn check_sizes(document: &Document, page: &Page) -> Result<(), pdfboss_core::Error> {
+    let resolve = |object: &Object| document.resolve(object).unwrap_or(Object::Null);
+    let mut forms = Vec::new();
+    if let Some(Object::Dict(objects)) = page.resources.get("XObject").map(resolve) {
+        forms.extend(objects.iter().map(|(_, object)| resolve(object)));
+    }
+    let forms = forms.iter().filter_map(Object::as_stream).filter(|stream| {
+        let kind = stream.dict.get("Subtype").and_then(Object::as_name);
+        kind.is_some_and(|kind| kind.0 == "Form")
+    });
+    let unpacked =
+        std::iter::once(page.content(document)).chain(forms.map(|form| document.stream_data(form)));
+    unpacked
+        .filter_map(Result::err)
+        .find(is_past_limit)
+        .map_or(Ok(()), Err)
 }
 
 fn is_whole(stream: &Stream) -> bool {

@@ -205,6 +205,34 @@ fn a_pdf_without_all_its_text_is_refused() {
 }
 
 #[test]
+fn a_pdf_stream_past_the_limit_is_not_called_damage() {
+    // Each round of run-length decoding makes 128 bytes of every two.
+    let filters = format!("/Filter[/ASCIIHexDecode{}]", "/RunLengthDecode".repeat(3));
+    let large = format!(
+        "{filters}/Length 2400>>stream\n{}\nendstream",
+        "81".repeat(1200)
+    );
+    let file = pdf(&["Eye", "lid) Tj /X Do ("]);
+    let (start, end) = (
+        file.find("/Length").unwrap(),
+        file.find("endstream").unwrap(),
+    );
+    let as_page = format!(
+        "{}{large}{}",
+        &file[..start],
+        &file[end + "endstream".len()..]
+    );
+    let as_form = as_page
+        .replace("/Contents 5 0 R", "")
+        .replace("/Filter[", "/Subtype/Form/BBox[0 0 9 9]/Filter[")
+        .replace("/Resources<<", "/Resources<</XObject<</X 5 0 R>>");
+    for file in [as_page, as_form] {
+        let refusal = refusal(file, "");
+        assert!(refusal.contains("limit of 256 MiB"), "{refusal}");
+    }
+}
+
+#[test]
 fn markup_in_any_place_loses_no_letter() {
     let mut random = fastrand::Rng::with_seed(4);
     let formats = [
