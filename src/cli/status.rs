@@ -12,7 +12,7 @@ use super::terms::Limit;
 use super::{App, Status};
 use crate::jobs::status::{DEFAULT_MAX_AGE, State, state};
 use crate::jobs::{count, lookup};
-use crate::store::Listing;
+use crate::store::{self, Listing};
 
 const SHOWN_FILES: usize = 10;
 
@@ -35,7 +35,17 @@ impl StatusArgs {
         };
         let (mut rows, mut remarks, mut troubled) = (Vec::new(), Vec::new(), false);
         for corpus in &corpora {
-            let state = state(&mut store, corpus, self.max_age.unwrap_or(DEFAULT_MAX_AGE)).await?;
+            let state =
+                match state(&mut store, corpus, self.max_age.unwrap_or(DEFAULT_MAX_AGE)).await {
+                    // It has been dropped since the list was made.
+                    Err(error)
+                        if corpora.len() > 1
+                            && matches!(error.downcast_ref(), Some(store::Error::Removed)) =>
+                    {
+                        continue;
+                    }
+                    state => state?,
+                };
             troubled |= state.trouble.is_some();
             remarks.extend(
                 remarks_on(&state)

@@ -48,6 +48,11 @@ fn judge(health: &Health, max_age: Duration) -> (&'static str, Option<String>) {
     if health.last_outcome.as_deref() == Some("interrupted") {
         return ("failing", Some("the last refresh was interrupted".into()));
     }
+    if health.documents == 0 && health.oldest_source.is_some() && !health.running {
+        let trouble =
+            "it has sources but no documents; see `termbase sources` and its skipped files";
+        return ("failing", Some(trouble.into()));
+    }
     let stale = match (
         health.last_success_at.map(too_old),
         health.oldest_source_at.and_then(too_old),

@@ -18,7 +18,8 @@ impl FromStr for Timetable {
         // skips nor repeats.
         let parser = CronParser::builder()
             .seconds(Seconds::Disallowed)
-            .year(Year::Disallowed);
+            .year(Year::Disallowed)
+            .dom_and_dow(needs_both_days(expression));
         let parser = parser.fixed_time_rule(FixedTimeRule::NoWildcard).build();
         let form =
             "give five fields in quotes: minute, hour, day of the month, month, day of the week";
@@ -32,6 +33,12 @@ impl FromStr for Timetable {
             None => Err("that time never comes".into()),
         }
     }
+}
+
+/// Vixie cron runs on a day that either day field matches, unless one starts with `*`, as `*/2` does.
+fn needs_both_days(expression: &str) -> bool {
+    let fields = Vec::from_iter(expression.split_whitespace());
+    matches!(fields[..], [_, _, day, _, weekday] if day.starts_with('*') || weekday.starts_with('*'))
 }
 
 impl Timetable {
@@ -86,6 +93,22 @@ mod tests {
     fn an_hourly_job_runs_every_real_hour() {
         let autumn = times("0 * * * *", "2026-10-24T23:30:00Z", 3);
         assert_eq!(autumn, "25 02:00+0200, 25 02:00+0100, 25 03:00+0100");
+    }
+
+    #[test]
+    fn the_day_fields_are_joined_as_in_vixie_cron() {
+        // The first of June 2026 is a Monday.
+        for (expression, expected) in [
+            ("0 3 */2 * 1", "01 15 29"),
+            ("0 3 1-5 * */3", "03 01 04"),
+            ("0 3 1-31/2 * 1", "01 03 05"),
+            ("0 3 3 * 1", "01 03 08"),
+            ("0 3 * * 1", "01 08 15"),
+            ("0 3 */10 * *", "01 11 21"),
+        ] {
+            let days = times(expression, "2026-06-01T00:00:00Z", 3).replace(" 03:00+0200", "");
+            assert_eq!(days.replace(',', ""), expected, "{expression}");
+        }
     }
 
     #[test]

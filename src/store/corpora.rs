@@ -3,7 +3,7 @@
 use sqlx::PgConnection;
 use sqlx::types::Json;
 
-use super::{Result, Store, code};
+use super::{Error, Result, Store, code};
 use crate::extract::Choices;
 
 #[derive(Clone)]
@@ -48,6 +48,7 @@ impl Store {
             name
         );
         match update.execute(&mut self.connection).await {
+            Ok(done) if done.rows_affected() == 0 => Err(Error::CorpusDropped),
             Ok(_) => Ok(true),
             Err(error) if code(&error).as_deref() == Some(UNIQUE_VIOLATION) => Ok(false),
             Err(error) => Err(error.into()),
@@ -60,7 +61,8 @@ impl Store {
                WHERE corpus_id = $1"#,
             corpus.id
         );
-        Ok(choices.fetch_one(&mut self.connection).await?.0)
+        let choices = choices.fetch_optional(&mut self.connection).await?;
+        Ok(choices.ok_or(Error::CorpusDropped)?.0)
     }
 
     pub(crate) async fn change_choices(
@@ -79,7 +81,7 @@ pub(super) async fn change_choices(
     set: &Choices,
     unset: &[String],
 ) -> Result<()> {
-    sqlx::query!(
+    let done = sqlx::query!(
         "UPDATE termbase_data.corpus SET choices = (choices - $3::text[]) || $2
          WHERE corpus_id = $1",
         corpus.id,
@@ -88,5 +90,19 @@ pub(super) async fn change_choices(
     )
     .execute(connection)
     .await?;
-    Ok(())
+    match done.rows_affected() {
+        0 => Err(Error::CorpusDropped),
+        _ => Ok(()),
+    }
+}
+
+/// For whoever has just got one of a corpus's locks, which a drop may have held until now. Most
+/// tables have no foreign key that would keep their rows from outliving the corpus.
+pub(super) async fn check_exists(connection: &mut PgConnection, corpus_id: i64) -> Result<()> {
+    let row = sqlx::query!(
+        "SELECT FROM termbase_data.corpus WHERE corpus_id = $1",
+        corpus_id
+    );
+    let row = row.fetch_optional(connection).await?;
+    row.map(drop).ok_or(Error::CorpusDropped)
 }

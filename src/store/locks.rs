@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use sqlx::{Connection, PgConnection, PgTransaction, Row};
 
+use super::corpora::check_exists;
 use super::{Corpus, Error, LOCK_NOT_AVAILABLE, Result, Store, code, execute};
 
 /// Long enough for the server to notice that the last holder was killed.
@@ -27,18 +28,22 @@ pub(super) enum Lock {
 }
 
 impl Lock {
+    fn kind_and_corpus(self) -> (u8, Option<i64>) {
+        match self {
+            Self::Migrate => (0, None),
+            Self::Refresh(corpus) => (1, Some(corpus)),
+            Self::Detail(corpus) => (2, Some(corpus)),
+            Self::Documents(corpus) => (3, Some(corpus)),
+            Self::Thesauri(corpus) => (4, Some(corpus)),
+            Self::Entries(corpus) => (5, Some(corpus)),
+        }
+    }
+
     fn key(self) -> i64 {
-        let (kind, corpus) = match self {
-            Self::Migrate => (0, 0),
-            Self::Refresh(corpus) => (1, corpus),
-            Self::Detail(corpus) => (2, corpus),
-            Self::Documents(corpus) => (3, corpus),
-            Self::Thesauri(corpus) => (4, corpus),
-            Self::Entries(corpus) => (5, corpus),
-        };
+        let (kind, corpus) = self.kind_and_corpus();
         // "tb" keeps them apart from the locks of other programs in the same database. The view `runs`
         // knows the key of the refresh lock.
-        i64::from_be_bytes([b't', b'b', kind, 0, 0, 0, 0, 0]) | corpus
+        i64::from_be_bytes([b't', b'b', kind, 0, 0, 0, 0, 0]) | corpus.unwrap_or(0)
     }
 
     /// `false` when someone else has it. Since it never waits, it may be taken out of order.
@@ -50,10 +55,14 @@ impl Lock {
         Ok(lock.fetch_one(transaction).await?)
     }
 
+    /// Fails if its corpus has been dropped meanwhile.
     pub(super) async fn until_commit(self, transaction: &mut PgConnection) -> Result<()> {
         let lock = sqlx::query!("SELECT FROM pg_advisory_xact_lock($1)", self.key());
-        lock.execute(transaction).await?;
-        Ok(())
+        lock.execute(&mut *transaction).await?;
+        match self.kind_and_corpus() {
+            (_, Some(corpus)) => check_exists(transaction, corpus).await,
+            (_, None) => Ok(()),
+        }
     }
 }
 

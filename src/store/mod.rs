@@ -133,6 +133,10 @@ pub(crate) enum Error {
     Collision(String),
     #[error("the stored copy of {0} is damaged; load it again")]
     Damaged(String),
+    #[error("the corpus has just been dropped")]
+    CorpusDropped,
+    #[error("another command has just removed what this one needs, or its whole corpus; try again")]
+    Removed,
     #[error("{0}")]
     Refused(String),
     #[error("this is not a whole backup of termbase: {0}")]
@@ -158,7 +162,14 @@ impl Error {
 
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
+        let constraint = error
+            .as_database_error()
+            .and_then(|error| error.constraint());
+        let is_of_corpus = constraint.is_some_and(|name| name.contains("corpus_id_fkey"));
         match code(&error).as_deref() {
+            Some(FOREIGN_KEY_VIOLATION) if is_of_corpus => Self::CorpusDropped,
+            // Queries insist on a row only by an id that they have been given.
+            None if matches!(error, sqlx::Error::RowNotFound) => Self::Removed,
             // Only a session that several clients share loses or repeats a prepared statement.
             Some(UNKNOWN_STATEMENT | DUPLICATE_STATEMENT) => Self::SharedSession,
             _ => Self::Database(error),
@@ -193,6 +204,7 @@ async fn execute(connection: &mut PgConnection, sql: &str) -> Result<()> {
 }
 
 const DUPLICATE_STATEMENT: &str = "42P05";
+const FOREIGN_KEY_VIOLATION: &str = "23503";
 const UNKNOWN_STATEMENT: &str = "26000";
 const INSUFFICIENT_PRIVILEGE: &str = "42501";
 const LOCK_NOT_AVAILABLE: &str = "55P03";

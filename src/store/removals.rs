@@ -161,6 +161,11 @@ impl Store {
             "version",
         ];
         lock_reference_tables(&mut transaction, &small).await?;
+        let in_use = || {
+            let message =
+                "a verdict or other work has just been added, so nothing was dropped; try again";
+            Error::Refused(message.into())
+        };
         // A verdict that is not committed yet escapes this count, and then the foreign key to the
         // corpus makes one of the two fail.
         let verdicts = sqlx::query!(
@@ -168,9 +173,7 @@ impl Store {
             corpus.id
         );
         if verdicts.execute(&mut *transaction).await?.rows_affected() as i64 > agreed {
-            return Err(Error::Refused(
-                "a verdict has just been given, so nothing was dropped".into(),
-            ));
+            return Err(in_use());
         }
         for thesaurus in thesauri::attached(&mut transaction, corpus).await? {
             thesauri::remove(&mut transaction, corpus, &thesaurus.name).await?;
@@ -196,7 +199,11 @@ impl Store {
         ] {
             let delete = format!("DELETE FROM termbase_data.{table} WHERE corpus_id = $1");
             let delete = sqlx::query(sqlx::AssertSqlSafe(delete)).bind(corpus.id);
-            delete.execute(&mut *transaction).await?;
+            match delete.execute(&mut *transaction).await.map_err(Error::from) {
+                // Seen from this side, that foreign key means that a new row refers to the corpus.
+                Err(Error::CorpusDropped) => return Err(in_use()),
+                deleted => deleted?,
+            };
         }
         Ok(transaction.commit().await?)
     }

@@ -170,3 +170,19 @@ fn schedule_outlives_an_outage_and_stops_on_sigterm() {
         .says(2, "Europe/Berlin");
     sandbox.run("schedule '30 2 * *'").says(2, "five fields");
 }
+
+#[test]
+fn a_corpus_with_sources_but_no_documents_is_failing() {
+    let sandbox = eyes();
+    sandbox.ok("documents remove eyes/a.pos eyes/b.pos");
+    sandbox.ok("refresh");
+    assert_eq!(sandbox.list("status", "state"), ["failing"]);
+    let checked = sandbox.run("status --check").says(1, "");
+    assert!(
+        checked.stdout.contains("sources but no documents"),
+        "{checked:?}"
+    );
+    // A terminology that was only imported has neither.
+    sandbox.ok("sources remove eyes");
+    sandbox.ok("status --check");
+}

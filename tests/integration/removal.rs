@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Sandbox, eyes, run, sentences};
+use crate::support::{Sandbox, eyes, finish, run, sentences, with_eyes};
 
 /// The tables in which some text occurs.
 fn traces(sandbox: &Sandbox, text: &str) -> Vec<String> {
@@ -161,4 +161,54 @@ fn a_removed_documents_terms_go_when_their_versions_expire() {
     sandbox.ok("documents remove eyes/cases.csv#1");
     sandbox.ok("refresh");
     assert_eq!(traces(&sandbox, "quux"), [""; 0]);
+}
+
+fn wait_for_waiting(sandbox: &Sandbox, sessions: usize) {
+    sandbox.wait_for(&format!(
+        "SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'
+         HAVING count(*) = {sessions}"
+    ));
+}
+
+#[test]
+fn work_that_a_drop_overtakes_says_so_and_leaves_nothing() {
+    let sandbox = with_eyes(Sandbox::plain());
+    sandbox.write("net.tsv", "nerve\tA.1\n");
+    sandbox.write("eyes/c.pos", "lid/NN margin/NN\n");
+    // The drop stops at its last row, and the others line up behind it.
+    let mut holder = sandbox.session();
+    holder.sql("BEGIN; SELECT FROM termbase_data.corpus FOR UPDATE");
+    let drop = sandbox.spawn("corpora drop eyes --yes");
+    wait_for_waiting(&sandbox, 1);
+    let lines = [
+        "ingest eyes --corpus eyes",
+        "verdict accept 'optic nerve'",
+        "entries add 'lid margin'",
+        "thesaurus load net.tsv",
+        "stop-list add cell",
+        "corpora rename eyes sight",
+    ];
+    let others = lines.map(|line| sandbox.spawn(line));
+    wait_for_waiting(&sandbox, 1 + lines.len());
+    holder.sql("ROLLBACK");
+    finish(drop).ok();
+    for other in others {
+        finish(other).says(1, "the corpus has just been dropped");
+    }
+    assert_eq!(traces(&sandbox, ""), [""; 0]);
+}
+
+#[test]
+fn a_drop_that_a_verdict_overtakes_says_so_and_drops_nothing() {
+    let sandbox = with_eyes(Sandbox::plain());
+    let mut reviewer = sandbox.session();
+    reviewer.sql("BEGIN; SELECT termbase.set_verdict('eyes', 'optic nerve', 'accepted')");
+    let drop = sandbox.spawn("corpora drop eyes");
+    wait_for_waiting(&sandbox, 1);
+    reviewer.sql("COMMIT");
+    finish(drop).says(1, "nothing was dropped");
+    assert_eq!(
+        sandbox.list("terms --verdict accepted", "term"),
+        ["optic nerve"]
+    );
 }
