@@ -38,6 +38,7 @@ pub(super) struct RestoreArgs {
 
 impl BackupArgs {
     pub(super) async fn run(self, app: &App) -> Result<Status> {
+        super::overwrite::check(&self.file, super::overwrite::Product::Backup)?;
         // A job that has lost its environment must not replace a good backup with an empty one.
         let mut store = Store::open(database::server(app, Missing::Fail)?, Upgrade::Leave).await?;
         let corpora = lookup::corpora(&mut store).await?;

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::files::{read_list, write_whole};
 use super::output::Output;
+use super::overwrite::{self, Product};
 use super::terminal::printable;
 use super::terms::VersionArg;
 use super::{App, Status};
@@ -32,6 +33,9 @@ pub(super) struct EvaluateArgs {
 
 impl EvaluateArgs {
     pub(super) async fn run(self, app: &App) -> Result<Status> {
+        if let Some(path) = &self.report {
+            overwrite::check(path, Product::Report)?;
+        }
         let gold = self.gold.as_ref().map(|path| {
             let name = path
                 .file_name()

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::files::Draft;
+use super::overwrite::{self, Product};
 use super::{App, Status};
 use crate::exchange::{self, Format};
 use crate::formats;
@@ -56,10 +57,14 @@ impl ExportArgs {
                 base: self.base,
             },
         };
+        let is_standard_output = self.file == Path::new("-");
+        if !is_standard_output {
+            overwrite::check(&self.file, Product::Export)?;
+        }
         let (mut store, corpus) = app.corpus().await?;
         app.terminal.stage("Exporting", None);
         let written = async {
-            if self.file == Path::new("-") {
+            if is_standard_output {
                 let mut bytes = Vec::new();
                 let report = export::export(&mut store, &corpus, &request, &mut bytes).await?;
                 return app.write(|out| out.write_all(&bytes)).map(|_| report);

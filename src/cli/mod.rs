@@ -16,6 +16,7 @@ mod files;
 mod import;
 mod ingest;
 mod output;
+mod overwrite;
 mod queue;
 mod refresh;
 mod schedule;

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::commands::name;
 use super::files::write_whole;
+use super::overwrite::{self, Product};
 use super::{App, Status};
 use crate::exchange::review_sheet;
 use crate::exchange::sheet::Kind;
@@ -29,7 +30,7 @@ pub(super) struct SheetArgs {
     /// Every term that is left
     #[arg(long, conflicts_with = "limit")]
     all: bool,
-    /// Replace the file even if it holds verdicts
+    /// Replace the file even if it holds verdicts or other work
     #[arg(long)]
     force: bool,
 }
@@ -61,9 +62,8 @@ impl SheetArgs {
             _ => bail!(Usage("give a file that ends in .xlsx or .csv".into())),
         };
         let file = self.file.display();
-        let earlier = formats::load(&self.file).and_then(|bytes| review_sheet::read(&bytes, None));
-        if !self.force && earlier.is_ok_and(|answers| !answers.is_empty()) {
-            bail!("{file} holds verdicts; give another name, or --force once they are imported");
+        if !self.force {
+            overwrite::check(&self.file, Product::Sheet)?;
         }
         let (mut store, corpus) = app.corpus().await?;
         let (reviewer, limit) = (

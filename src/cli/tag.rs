@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use clap::{Args, Subcommand};
 
 use super::files::write_whole;
+use super::overwrite::{self, Product};
 use super::{App, Status};
 use crate::formats::{self, Encoding};
 use crate::jobs::Progress;
@@ -158,6 +159,7 @@ impl TaggerCommand {
             to,
             wordnet,
         } = self;
+        overwrite::check(&to, Product::Model)?;
         let texts = |paths: &[PathBuf]| -> Result<Vec<String>> {
             let text = |path: &PathBuf| {
                 load_text(path, None).with_context(|| format!("cannot read {}", path.display()))

@@ -24,6 +24,7 @@ use self::links::Links;
 use self::reading::Collector;
 pub(crate) use self::reading::{Reading, Record, Skipped};
 pub(crate) use self::skos::{base, default_base};
+pub(crate) use self::table::is_exported_table;
 use crate::formats::skos::Syntax;
 use crate::formats::{Encoding, Error, decode, unpack, xml};
 
@@ -67,6 +68,14 @@ pub(crate) fn write(
         Format::Xlsx => table::write(sheet::Kind::Xlsx, heading, entries, out),
         Format::Json => json::write(heading, entries, out),
     }
+}
+
+/// Whether a text starts as the TBX, SKOS or JSON of [`write`] does.
+pub(crate) fn is_exported_text(start: &str) -> bool {
+    let is_tbx = start.starts_with("<?xml") && start.contains("<p>Exported by termbase</p>");
+    let is_skos = start.starts_with("@prefix") && start.contains("<urn:termbase-vocabulary:>");
+    let is_json = start.starts_with("[\n{\"term\":") && start.contains(",\"superseded_by\":");
+    is_tbx || is_skos || is_json || start == "[\n]\n"
 }
 
 /// The entries in `language` of a file in any of the formats, which is recognised by its content.

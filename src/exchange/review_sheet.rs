@@ -13,6 +13,20 @@ const NOTE: [&str; 4] = ["note", "notes", "comment", "comments"];
 const REVIEWER: [&str; 1] = ["reviewer"];
 const TIME: [&str; 2] = ["sheet_made", "decided_at"];
 
+/// Those that we write, with their widths.
+const COLUMNS: [(&str, u16); 10] = [
+    (TERM[0], 36),
+    (VERDICT[0], 9),
+    (NOTE[0], 20),
+    ("score", 8),
+    ("c_value", 9),
+    ("nc_value", 9),
+    ("frequency", 10),
+    ("example", 120),
+    (REVIEWER[0], 14),
+    (TIME[0], 32),
+];
+
 /// Before the time, it keeps a spreadsheet from making a date of it and dropping the seconds.
 const TIME_PREFIX: &str = "at ";
 const LONGEST_NOTE: usize = 10_000;
@@ -34,7 +48,7 @@ pub(crate) fn write(
     made: DateTime<Utc>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let column = |name, width| Column {
+    let columns = COLUMNS.map(|(name, width)| Column {
         name,
         width,
         choices: if name == VERDICT[0] {
@@ -42,19 +56,7 @@ pub(crate) fn write(
         } else {
             &[]
         },
-    };
-    let columns = [
-        column(TERM[0], 36),
-        column(VERDICT[0], 9),
-        column(NOTE[0], 20),
-        column("score", 8),
-        column("c_value", 9),
-        column("nc_value", 9),
-        column("frequency", 10),
-        column("example", 120),
-        column(REVIEWER[0], 14),
-        column(TIME[0], 32),
-    ];
+    });
     let made = TIME_PREFIX.to_owned() + &made.to_rfc3339_opts(SecondsFormat::Micros, true);
     let rounded = |number: f64| Cell::Number((number * 100.0).round() / 100.0);
     let rows = questions.iter().map(|question| {
@@ -72,6 +74,21 @@ pub(crate) fn write(
         ]
     });
     sheet::write(kind, "Review", &columns, rows, out)
+}
+
+/// Whether a table is still as [`write`] made it, as far as its cells can show that.
+pub(crate) fn is_blank(table: &Sheet) -> bool {
+    let is_untouched = |row: Row| {
+        (0..).zip(COLUMNS).all(|(place, (name, _))| match name {
+            "verdict" | "note" => row.cell(place).is_empty(),
+            "score" | "c_value" | "nc_value" | "frequency" => {
+                row.cell(place).parse::<f64>().is_ok()
+            }
+            "sheet_made" => parse_time(row.cell(place)).is_ok(),
+            _ => true,
+        })
+    };
+    table.has_columns(COLUMNS.iter().map(|(name, _)| *name)) && table.rows().all(is_untouched)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,8 @@
 //! Files for spreadsheets: a header and rows, as CSV or XLSX, written and read back.
 //!
-//! A spreadsheet takes a CSV cell that starts with `=`, `+`, `-` or `@` for a formula, so such text
-//! is written behind an apostrophe, which reading takes off again. XLSX marks text as text.
+//! A spreadsheet takes a CSV cell that starts with `=`, `+`, `-` or `@` for a formula, and `#N/A` for
+//! an error, so such text is written behind an apostrophe, which reading takes off again. XLSX marks
+//! text as text.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -12,6 +13,21 @@ use crate::formats::table::{self, SparseRow, Table};
 use crate::formats::{Encoding, Error, contain, decode, excerpt, unpack, zip};
 
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+/// What Excel, LibreOffice and Google Sheets show for a formula that has failed.
+const ERRORS: [&str; 11] = [
+    "#CALC!",
+    "#DIV/0!",
+    "#ERROR!",
+    "#GETTING_DATA",
+    "#N/A",
+    "#NAME?",
+    "#NULL!",
+    "#NUM!",
+    "#REF!",
+    "#SPILL!",
+    "#VALUE!",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -112,7 +128,15 @@ fn workbook<'a>(
 
 /// Text with apostrophes of its own before the sign is guarded too, so that the guard can be undone.
 fn needs_guard(text: &str) -> bool {
-    text.trim_start_matches('\'').starts_with(FORMULA_STARTS)
+    let bare = text.trim_start_matches('\'');
+    bare.starts_with(FORMULA_STARTS) || is_error(bare)
+}
+
+fn is_error(text: &str) -> bool {
+    // LibreOffice numbers its other errors, as in Err:502.
+    let is_numbered = |number: &str| number.len() == 3 && number.parse::<u16>().is_ok();
+    ERRORS.iter().any(|error| error.eq_ignore_ascii_case(text))
+        || text.strip_prefix("Err:").is_some_and(is_numbered)
 }
 
 fn is_guarded(text: &str) -> bool {
@@ -147,6 +171,26 @@ pub(crate) fn read(
     Ok(tables.into_iter().map(Sheet).collect())
 }
 
+/// The file's table, if it is laid out as [`write`] does that: one sheet, with its header on top.
+/// A workbook that a spreadsheet has saved again does not count, since it may have colours,
+/// comments or edits. CSV shows no such trace.
+pub(crate) fn as_written(bytes: &[u8]) -> Option<Sheet> {
+    if is_workbook(bytes) {
+        let program = zip::Archive::open(bytes)
+            .ok()?
+            .member("docProps/app.xml")
+            .ok()??;
+        // rust_xlsxwriter passes for Excel 2007.
+        if !String::from_utf8_lossy(&program).contains("<AppVersion>12.0000<") {
+            return None;
+        }
+    }
+    let mut sheets = read(bytes, None, &|name| name == "term").ok()?;
+    sheets
+        .pop()
+        .filter(|sheet| sheets.is_empty() && sheet.header().number() == 1)
+}
+
 /// Whether the bytes start as a workbook of any kind does.
 pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
@@ -169,6 +213,13 @@ impl Sheet {
         Row(&self.0.header)
     }
 
+    /// Whether the header has just these names, and no row has a cell beyond them.
+    pub(crate) fn has_columns<'a>(&'a self, names: impl Iterator<Item = &'a str>) -> bool {
+        let width = self.header().cells().count();
+        self.header().cells().eq(names.enumerate())
+            && (self.rows().flat_map(Row::cells)).all(|(place, _)| place < width)
+    }
+
     /// The rows below the header that are not blank.
     pub(crate) fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         self.0.rows.iter().map(Row)
@@ -188,6 +239,17 @@ impl Sheet {
             }
         }
         Ok(None)
+    }
+
+    /// The cells of a row that hold an error in place of their text. Only CSV has them, since a
+    /// workbook tells errors from text, and its errors are read as blanks.
+    pub(crate) fn errors<'a>(&self, row: Row<'a>) -> impl Iterator<Item = (usize, &'a str)> {
+        let cells = row
+            .0
+            .cells
+            .iter()
+            .map(|(place, text)| (*place, text.as_str()));
+        cells.filter(|(_, text)| self.name().is_none() && is_error(text))
     }
 
     /// Where to look for a row: `line 7` of a CSV file, or `row 7 of Terms`.
@@ -222,7 +284,18 @@ impl<'a> Row<'a> {
 mod tests {
     use super::*;
 
-    const TEXTS: [&str; 7] = ["=1+1", "-ase", "'@home", "''+", "'tis", "007", "a,\"b\"\né"];
+    const TEXTS: [&str; 10] = [
+        "=1+1",
+        "-ase",
+        "'@home",
+        "''+",
+        "'tis",
+        "007",
+        "#N/A",
+        "'#NUM!",
+        "Err:502",
+        "a,\"b\"\né",
+    ];
 
     fn written(kind: Kind) -> Vec<u8> {
         let column = |name, choices| Column {
@@ -241,10 +314,11 @@ mod tests {
     fn text_is_guarded_in_csv_and_comes_back_from_both_kinds() {
         let csv = String::from_utf8(written(Kind::Csv)).unwrap();
         assert!(csv.starts_with("\u{feff}term,score\r\n'=1+1,-1.5\r\n'-ase,-1.5\r\n''@home,"));
-        for (kind, last) in [(Kind::Csv, "line 8"), (Kind::Xlsx, "row 8 of Terms")] {
+        for (kind, last) in [(Kind::Csv, "line 11"), (Kind::Xlsx, "row 11 of Terms")] {
             let sheet = &read(&written(kind), None, &|name| name == "term").unwrap()[0];
             assert_eq!(Vec::from_iter(sheet.rows().map(|row| row.cell(0))), TEXTS);
             assert!(sheet.rows().all(|row| row.cell(1) == "-1.5"));
+            assert_eq!(sheet.rows().flat_map(|row| sheet.errors(row)).count(), 0);
             assert_eq!(sheet.locate(sheet.rows().last().unwrap()), last);
         }
     }

@@ -111,13 +111,14 @@ fn uris_outlast_refreshes_under_the_base_that_the_corpus_remembers() {
 #[test]
 fn a_failed_export_leaves_the_earlier_file() {
     let sandbox = eyes();
-    sandbox.write("out/a.tbx", "earlier");
+    let earlier = sandbox.ok("export --to json -");
+    sandbox.write("out/a.tbx", &earlier);
     sandbox
         .run("export out/a.tbx")
         .says(1, "at least one entry");
     assert_eq!(
         fs::read_to_string(sandbox.path("out/a.tbx")).unwrap(),
-        "earlier"
+        earlier
     );
     assert_eq!(fs::read_dir(sandbox.path("out")).unwrap().count(), 1);
     assert_eq!(exported(&sandbox, ""), json!([]));

@@ -13,6 +13,7 @@ mod exchange;
 mod ingest;
 mod learning;
 mod machines;
+mod overwriting;
 mod queries;
 mod raw_text;
 mod refresh;

@@ -187,6 +187,9 @@ fn a_sheet_survives_libreoffice() {
         sandbox
             .run(&format!("verdict import {saved}"))
             .says(0, "4 recorded");
+        sandbox
+            .run(&format!("export {saved}"))
+            .says(1, "was not replaced");
         let given = format!(
             "SELECT term, verdict, note FROM termbase.reviewer_verdicts WHERE reviewer = '{kind}'
              ORDER BY term COLLATE \"C\""
@@ -199,6 +202,12 @@ fn a_sheet_survives_libreoffice() {
         ];
         assert_eq!(sandbox.sql(&given), expected);
     }
+    // Whoever has saved a workbook again may have changed it.
+    sandbox.ok("export entries.xlsx");
+    convert("entries.xlsx", "xlsx", "back");
+    sandbox
+        .run("export back/entries.xlsx")
+        .says(1, "was not replaced");
     let dated = "SELECT count(DISTINCT sheet_made_at), bool_and(sheet_made_at < decided_at) FROM termbase_data.verdict";
     assert_eq!(sandbox.sql(dated), ["2|t"]);
 }

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 pub(super) use self::read::read;
-use super::sheet::{self, Cell, Column, Kind};
+use super::sheet::{self, Cell, Column, Kind, Sheet};
 use super::{Entry, Heading, Status, Synonym};
 
 const SEPARATORS: [char; 3] = [';', '|', '\n'];
@@ -42,9 +42,7 @@ pub(super) fn write(
         .map(|entry| entry.examples.len())
         .max()
         .unwrap_or(0);
-    let names =
-        (1..=examples).flat_map(|n| [format!("example_{n}"), format!("example_{n}_source")]);
-    let names = Vec::from_iter(names);
+    let names = example_columns(examples);
     let statuses = Status::ALL.map(Status::name);
     let all = COLUMNS
         .into_iter()
@@ -63,6 +61,19 @@ pub(super) fn write(
         cells.into_iter().map(Cell::Text).collect()
     });
     sheet::write(kind, "Entries", &columns, rows, out)
+}
+
+fn example_columns(examples: usize) -> Vec<String> {
+    let names = |n| [format!("example_{n}"), format!("example_{n}_source")];
+    (1..=examples).flat_map(names).collect()
+}
+
+/// Whether a table has the columns that [`write`] gives it, and no others.
+pub(crate) fn is_exported_table(table: &Sheet) -> bool {
+    let examples = table.header().cells().count().saturating_sub(COLUMNS.len()) / 2;
+    let examples = example_columns(examples);
+    let names = COLUMNS.iter().map(|(name, _)| *name);
+    table.has_columns(names.chain(examples.iter().map(String::as_str)))
 }
 
 fn cells<'a>(entry: &'a Entry, language: &'a str) -> Vec<Cow<'a, str>> {

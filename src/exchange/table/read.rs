@@ -11,9 +11,6 @@ use crate::exchange::sheet::{self, Sheet};
 use crate::exchange::{Collector, Entry, Equivalent, Example, Synonym};
 use crate::formats::{Encoding, Error, excerpt};
 
-/// What a spreadsheet saves in place of text that it took for a formula.
-const FAILED_FORMULAS: [&str; 5] = ["#NAME?", "#VALUE!", "#REF!", "#N/A", "#DIV/0!"];
-
 pub(in crate::exchange) fn read(
     bytes: &[u8],
     encoding: Option<Encoding>,
@@ -69,7 +66,15 @@ fn read_sheet(sheet: &Sheet, columns: &HashMap<usize, Meaning>, found: &mut Coll
     let mut with_commas = Vec::new();
     for row in sheet.rows() {
         let mut draft = Draft::default();
-        let mut fault = None;
+        let mut errors = sheet
+            .errors(row)
+            .filter(|(place, _)| columns.contains_key(place));
+        let mut fault = errors.next().map(|(_, text)| {
+            format!(
+                "a spreadsheet has put `{text}` in place of a cell's text; if that is the text, \
+                 write an apostrophe before it"
+            )
+        });
         for (place, text) in row.cells() {
             match (columns.get(&place), names.get(&place)) {
                 (Some(meaning), _) => fault = fault.or(draft.take(meaning, text).err()),
@@ -116,11 +121,6 @@ struct Draft {
 
 impl Draft {
     fn take(&mut self, meaning: &Meaning, text: &str) -> Result<(), String> {
-        if FAILED_FORMULAS.contains(&text) {
-            return Err(format!(
-                "a spreadsheet has put `{text}` in place of a cell's text"
-            ));
-        }
         let entry = &mut self.entry;
         let mut items = || {
             self.has_commas |= text.contains(", ") && split(text).count() == 1;

@@ -139,3 +139,19 @@ fn an_id_depends_only_on_the_normalised_term() {
     assert!(base("my terms").is_err());
     assert_eq!(default_base("R&D 2"), "urn:termbase:R%26D%202:");
 }
+
+#[test]
+fn a_spreadsheets_words_for_errors_survive_as_text() {
+    let all = [
+        "#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!", "Err:502",
+    ]
+    .map(|word| Entry {
+        term: word.into(),
+        definition: Some(word.into()),
+        related: vec!["#NULL!".into()],
+        ..Entry::default()
+    });
+    for format in [Format::Csv, Format::Xlsx] {
+        assert_eq!(entries(&reading(written(format, &all))), all);
+    }
+}

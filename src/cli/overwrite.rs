@@ -1,0 +1,79 @@
+//! The rule for every file that a person names for output: a command replaces only what it has
+//! written itself. Anything else, and anything that cannot be read, may be somebody's work.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use flate2::read::GzDecoder;
+
+use crate::exchange::{self, review_sheet, sheet};
+use crate::{formats, store};
+
+/// This much of a file shows what it is, unless it is a table.
+const HEAD_BYTES: u64 = 64 << 10;
+
+/// What a command writes.
+#[derive(Clone, Copy)]
+pub(super) enum Product {
+    Backup,
+    Export,
+    Model,
+    Report,
+    Sheet,
+}
+
+/// Fails unless `path` is free, empty, a device, or an earlier `product`.
+pub(super) fn check(path: &Path, product: Product) -> Result<()> {
+    if !path
+        .metadata()
+        .is_ok_and(|file| file.is_file() && file.len() > 0)
+    {
+        return Ok(());
+    }
+    let file = path.display();
+    if (product.is_in(path))
+        .with_context(|| format!("cannot tell whether {file} may be replaced"))?
+    {
+        return Ok(());
+    }
+    let kind = match product {
+        Product::Backup => "a backup",
+        Product::Export => "an export as termbase wrote it",
+        Product::Model => "a tagger model",
+        Product::Report => "a report of `termbase evaluate`",
+        Product::Sheet => bail!(
+            "{file} was not replaced, since it holds verdicts or other work; give another name, or \
+             --force once `termbase verdict import` has read it"
+        ),
+    };
+    bail!(
+        "{file} was not replaced, since it is some other file than {kind}; give another name, or \
+         delete it first"
+    )
+}
+
+impl Product {
+    fn is_in(self, path: &Path) -> Result<bool> {
+        let mut head = Vec::new();
+        File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
+        let text = String::from_utf8_lossy(&head);
+        let table = || {
+            let may_be_one = sheet::is_workbook(&head)
+                || text.trim_start_matches('\u{feff}').starts_with("term");
+            let bytes = may_be_one.then(|| formats::load(path)).transpose()?;
+            anyhow::Ok(bytes.and_then(|bytes| sheet::as_written(&bytes)))
+        };
+        Ok(match self {
+            Self::Backup => store::is_backup(&mut io::BufReader::new(GzDecoder::new(&head[..]))),
+            Self::Export => match table()? {
+                Some(table) => exchange::is_exported_table(&table),
+                None => exchange::is_exported_text(&text),
+            },
+            Self::Model => text.starts_with("termbase tagger\n"),
+            Self::Report => text.contains(r#"<p class="kind">Evaluation of term rankings</p>"#),
+            Self::Sheet => table()?.is_some_and(|table| review_sheet::is_blank(&table)),
+        })
+    }
+}
