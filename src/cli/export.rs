@@ -67,6 +67,7 @@ impl ExportArgs {
             if is_standard_output {
                 let mut bytes = Vec::new();
                 let report = export::export(&mut store, &corpus, &request, &mut bytes).await?;
+                store.check_exists(&corpus).await?;
                 return app.write(|out| out.write_all(&bytes)).map(|_| report);
             }
             let mut draft = Draft::new(&self.file, 0o666)?;
@@ -75,6 +76,7 @@ impl ExportArgs {
             out.into_inner()
                 .map_err(io::IntoInnerError::into_error)?
                 .flush()?;
+            store.check_exists(&corpus).await?;
             draft.finish()?;
             Ok(report)
         };

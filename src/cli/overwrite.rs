@@ -59,21 +59,15 @@ impl Product {
         let mut head = Vec::new();
         File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
         let text = String::from_utf8_lossy(&head);
-        let table = || {
-            let may_be_one = sheet::is_workbook(&head)
-                || text.trim_start_matches('\u{feff}').starts_with("term");
-            let bytes = may_be_one.then(|| formats::load(path)).transpose()?;
-            anyhow::Ok(bytes.and_then(|bytes| sheet::as_written(&bytes)))
-        };
+        let may_be_table =
+            sheet::is_workbook(&head) || text.trim_start_matches('\u{feff}').starts_with("term");
         Ok(match self {
             Self::Backup => store::is_backup(&mut io::BufReader::new(GzDecoder::new(&head[..]))),
-            Self::Export => match table()? {
-                Some(table) => exchange::is_exported_table(&table),
-                None => exchange::is_exported_text(&text),
-            },
+            Self::Export if may_be_table => exchange::is_exported_table(&formats::load(path)?),
+            Self::Export => exchange::is_exported_text(&text),
             Self::Model => text.starts_with("termbase tagger\n"),
             Self::Report => text.contains(r#"<p class="kind">Evaluation of term rankings</p>"#),
-            Self::Sheet => table()?.is_some_and(|table| review_sheet::is_blank(&table)),
+            Self::Sheet => may_be_table && review_sheet::is_blank(&formats::load(path)?),
         })
     }
 }

@@ -76,8 +76,12 @@ pub(crate) fn write(
     sheet::write(kind, "Review", &columns, rows, out)
 }
 
-/// Whether a table is still as [`write`] made it, as far as its cells can show that.
-pub(crate) fn is_blank(table: &Sheet) -> bool {
+/// Whether a file is still as [`write`] made it, as far as its cells can show that.
+pub(crate) fn is_blank(bytes: &[u8]) -> bool {
+    let Some(table) = sheet::as_written(bytes, &|name| COLUMNS.iter().any(|it| it.0 == name))
+    else {
+        return false;
+    };
     let is_untouched = |row: Row| {
         (0..).zip(COLUMNS).all(|(place, (name, _))| match name {
             "verdict" | "note" => row.cell(place).is_empty(),
@@ -115,7 +119,11 @@ pub(crate) type Answered = (String, Result<Answer, String>);
 pub(crate) fn read(bytes: &[u8], encoding: Option<Encoding>) -> Result<Vec<Answered>, Error> {
     let names = [&TERM[..], &VERDICT, &NOTE, &REVIEWER, &TIME].concat();
     let (mut answers, mut unread) = (None, Vec::new());
-    for sheet in sheet::read(bytes, encoding, &|name| names.contains(&name))? {
+    let sheets = sheet::read(bytes, encoding, &|name| names.contains(&name))?;
+    if sheets.is_empty() {
+        return Err(Error::unreadable("is empty", "save it again"));
+    }
+    for sheet in sheets {
         if let (Some(term), Some(verdict)) = (sheet.column(&TERM)?, sheet.column(&VERDICT)?) {
             answers
                 .get_or_insert_with(Vec::new)
@@ -281,6 +289,12 @@ mod tests {
                 .zip(starts)
                 .all(|(found, start)| found.starts_with(start)),
             "{found:?}"
+        );
+        assert!(
+            read(b"", None)
+                .unwrap_err()
+                .to_string()
+                .starts_with("is empty")
         );
         assert!(read(b"word,decision\na,yes", None).is_err());
     }

@@ -174,7 +174,7 @@ pub(crate) fn read(
 /// The file's table, if it is laid out as [`write`] does that: one sheet, with its header on top.
 /// A workbook that a spreadsheet has saved again does not count, since it may have colours,
 /// comments or edits. CSV shows no such trace.
-pub(crate) fn as_written(bytes: &[u8]) -> Option<Sheet> {
+pub(super) fn as_written(bytes: &[u8], is_known: &dyn Fn(&str) -> bool) -> Option<Sheet> {
     if is_workbook(bytes) {
         let program = zip::Archive::open(bytes)
             .ok()?
@@ -185,7 +185,7 @@ pub(crate) fn as_written(bytes: &[u8]) -> Option<Sheet> {
             return None;
         }
     }
-    let mut sheets = read(bytes, None, &|name| name == "term").ok()?;
+    let mut sheets = read(bytes, None, is_known).ok()?;
     sheets
         .pop()
         .filter(|sheet| sheets.is_empty() && sheet.header().number() == 1)

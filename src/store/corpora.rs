@@ -55,6 +55,11 @@ impl Store {
         }
     }
 
+    /// Fails if the corpus has been dropped, after which its queries would just find nothing.
+    pub(crate) async fn check_exists(&mut self, corpus: &Corpus) -> Result<()> {
+        check_exists(&mut self.connection, corpus.id).await
+    }
+
     pub(crate) async fn choices(&mut self, corpus: &Corpus) -> Result<Choices> {
         let choices = sqlx::query_scalar!(
             r#"SELECT choices AS "choices: Json<Choices>" FROM termbase_data.corpus

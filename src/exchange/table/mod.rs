@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 pub(super) use self::read::read;
-use super::sheet::{self, Cell, Column, Kind, Sheet};
+use super::sheet::{self, Cell, Column, Kind};
 use super::{Entry, Heading, Status, Synonym};
 
 const SEPARATORS: [char; 3] = [';', '|', '\n'];
@@ -68,8 +68,12 @@ fn example_columns(examples: usize) -> Vec<String> {
     (1..=examples).flat_map(names).collect()
 }
 
-/// Whether a table has the columns that [`write`] gives it, and no others.
-pub(crate) fn is_exported_table(table: &Sheet) -> bool {
+/// Whether a file is a table with the columns that [`write`] gives it, and no others.
+pub(crate) fn is_exported_table(bytes: &[u8]) -> bool {
+    let Some(table) = sheet::as_written(bytes, &|name| COLUMNS.iter().any(|it| it.0 == name))
+    else {
+        return false;
+    };
     let examples = table.header().cells().count().saturating_sub(COLUMNS.len()) / 2;
     let examples = example_columns(examples);
     let names = COLUMNS.iter().map(|(name, _)| *name);
