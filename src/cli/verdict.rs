@@ -69,12 +69,15 @@ pub(super) struct Giving {
     terms: Vec<String>,
     #[command(flatten)]
     reviewer: ReviewerArg,
-    /// The reason, or anything else worth keeping
+    /// The reason, or anything else worth keeping; '' removes one's earlier note
     #[arg(long, value_name = "TEXT")]
     note: Option<String>,
     /// Decide the term, whatever other reviewers say
     #[arg(long = "final")]
     is_final: bool,
+    /// Take back one's own --final, which otherwise stays as long as the verdict does
+    #[arg(long, conflicts_with = "is_final")]
+    no_final: bool,
 }
 
 const COMBINED: [&str; 4] = ["term", "verdict", "disputed", "decided_at"];
@@ -171,7 +174,7 @@ impl Giving {
             verdict,
             reviewer: self.reviewer.name()?,
             note: self.note,
-            is_final: self.is_final,
+            is_final: (self.is_final || self.no_final).then_some(self.is_final),
         };
         let (mut store, corpus) = app.corpus().await?;
         let standing = review::judge(&mut store, &corpus, &self.terms, &verdict).await?;

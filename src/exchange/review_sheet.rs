@@ -32,6 +32,14 @@ const TIME_PREFIX: &str = "at ";
 const LONGEST_NOTE: usize = 10_000;
 const LONGEST_NAME: usize = 255;
 
+/// The limit on a verdict's note, wherever it is given. `termbase.set_verdict` has the same.
+pub(crate) fn check_note(note: Option<&str>) -> Result<(), String> {
+    match note.is_some_and(|note| note.chars().count() > LONGEST_NOTE) {
+        true => Err(format!("a note has at most {LONGEST_NOTE} characters")),
+        false => Ok(()),
+    }
+}
+
 pub(crate) struct Question {
     pub term: String,
     pub score: f64,
@@ -158,9 +166,7 @@ fn read_sheet(sheet: &Sheet, term: usize, verdict: usize) -> Result<Vec<Answered
         let text = |column: Option<usize>| Some(row.cell(column?)).filter(|text| !text.is_empty());
         let term = text(Some(term)).ok_or("it has a verdict but no term")?;
         let (note, reviewer) = (text(note), text(reviewer));
-        if note.is_some_and(|note| note.chars().count() > LONGEST_NOTE) {
-            return Err(format!("a note has at most {LONGEST_NOTE} characters"));
-        }
+        check_note(note)?;
         if reviewer.is_some_and(|name| {
             name.chars().count() > LONGEST_NAME || name.contains(char::is_control)
         }) {

@@ -147,7 +147,7 @@ pub(super) fn count(
     curation: &Curation,
 ) -> Result<(Vec<Candidate>, Runs)> {
     let vocabulary = &corpus.vocabulary;
-    let decisions = decide(&curation.verdicts, |_, verdict| verdict.string.as_str());
+    let decisions = decide(&curation.verdicts, |verdict| verdict.string.as_str());
     let describe = |string: &strings::Counted| {
         (string.frequency() >= settings.least_frequency()).then(|| {
             let text = vocabulary.join(string.words);

@@ -16,14 +16,18 @@ pub(crate) struct Curation {
 }
 
 /// A reviewer's latest verdict on one string.
+#[derive(PartialEq)]
 pub(crate) struct Standing {
+    /// The term that the latest version has the string under, or else the string's own id.
+    pub term_id: i64,
     pub string: String,
     /// With its capitals.
     pub written: String,
     pub reviewer: String,
     /// `None` is unsure.
     pub accepted: Option<bool>,
-    pub is_final: bool,
+    /// `None` unless it is final. Of a term's final verdicts, that with the greatest decides.
+    pub final_since: Option<i64>,
     pub is_imported: bool,
 }
 
@@ -57,19 +61,37 @@ pub(crate) struct Known {
 pub(crate) struct Decision {
     /// `None` is unsure.
     pub accepted: Option<bool>,
+    pub is_disputed: bool,
     /// False when it rests on an import alone.
     pub is_personal: bool,
 }
 
-/// Combines verdicts by the term that each belongs to, as the view `combined_verdict` does. That
-/// knows only the terms of the latest version, and a new one may merge other strings.
+impl Decision {
+    /// Whether `new` in its place would undo what someone has decided, or hide their dispute.
+    pub(crate) fn is_overturned_by(self, new: Self) -> bool {
+        (self.accepted.is_some() || self.is_disputed) && self.name() != new.name()
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self.accepted {
+            Some(true) => "accepted",
+            Some(false) => "rejected",
+            None if self.is_disputed => "disputed",
+            None => "unsure",
+        }
+    }
+}
+
+/// Combines verdicts, oldest first, by the term that each belongs to. The SQL function
+/// `combine_verdicts` does the same for the terms of the latest version, and a new version may have
+/// other terms.
 pub(crate) fn decide<'a, T: Hash + Eq>(
-    verdicts: &'a [Standing],
-    term_of: impl Fn(usize, &'a Standing) -> T,
+    verdicts: impl IntoIterator<Item = &'a Standing, IntoIter: DoubleEndedIterator>,
+    term_of: impl Fn(&'a Standing) -> T,
 ) -> HashMap<T, Decision> {
     let mut by_term: HashMap<T, Vec<&Standing>> = HashMap::default();
-    for (index, verdict) in verdicts.iter().enumerate().rev() {
-        let latest = by_term.entry(term_of(index, verdict)).or_default();
+    for verdict in verdicts.into_iter().rev() {
+        let latest = by_term.entry(term_of(verdict)).or_default();
         if !verdict.is_imported
             && latest
                 .iter()
@@ -80,16 +102,36 @@ pub(crate) fn decide<'a, T: Hash + Eq>(
     }
     let combine = |latest: Vec<&Standing>| {
         let has = |accepted| latest.iter().any(|given| given.accepted == Some(accepted));
-        let accepted = match latest.iter().find(|given| given.is_final) {
+        let finals = latest.iter().filter(|given| given.final_since.is_some());
+        let last_final = finals.max_by_key(|given| given.final_since);
+        let accepted = match last_final {
             Some(last_final) => last_final.accepted,
             None if latest.is_empty() => Some(true),
             None => (has(true) != has(false)).then(|| has(true)),
         };
         Decision {
             accepted,
+            is_disputed: last_final.is_none() && has(true) && has(false),
             is_personal: !latest.is_empty(),
         }
     };
     let decided = by_term.into_iter();
     decided.map(|(term, all)| (term, combine(all))).collect()
+}
+
+/// The spellings whose decision is overturned when the same verdicts are grouped into other terms,
+/// each with its old and its new decision, in alphabetical order.
+pub(crate) fn overturned<'a>(
+    before: &[Standing],
+    after: &'a [Standing],
+) -> Vec<(&'a str, Decision, Decision)> {
+    let [old, new] = [before, after].map(|verdicts| decide(verdicts, |it| it.term_id));
+    let mut old = HashMap::from_iter(before.iter().map(|it| (&it.string, old[&it.term_id])));
+    let changes = after.iter().filter_map(|it| {
+        let (old, new) = (old.remove(&it.string)?, new[&it.term_id]);
+        (old.is_overturned_by(new)).then_some((it.written.as_str(), old, new))
+    });
+    let mut changes = Vec::from_iter(changes);
+    changes.sort_by_key(|change| change.0);
+    changes
 }

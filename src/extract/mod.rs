@@ -37,7 +37,7 @@ mod variants;
 
 pub(crate) use candidates::Candidate;
 pub(crate) use corpus::{Corpus, PassageKey};
-pub(crate) use curation::{Action, Curation, Decision, Known, Rule, Standing, decide};
+pub(crate) use curation::{Action, Curation, Decision, Known, Rule, Standing, decide, overturned};
 pub(crate) use excerpts::Place;
 pub(crate) use filter::{Filter, Symbol};
 pub(crate) use indexer::Indexer;
@@ -48,7 +48,7 @@ pub(crate) use settings::{Choices, MinFrequency, Preset, Settings, Threshold, pa
 pub(crate) use sighting::{Sighting, sightings};
 pub(crate) use steering::steering_verdicts;
 pub(crate) use stop_words::{Spelling, Suggestion, suggest_stop_words};
-pub(crate) use variants::{Kind, Variant};
+pub(crate) use variants::{Conflict, Kind, Variant};
 
 use candidates::Runs;
 use excerpts::Excerpts;
@@ -65,13 +65,16 @@ pub(crate) struct Candidates {
     corpus: Corpus,
     candidates: Vec<Candidate>,
     runs: Runs,
+    pub conflicts: Vec<Conflict>,
 }
 
 impl Candidates {
     pub(crate) fn count(corpus: Corpus, settings: &Settings, curation: &Curation) -> Result<Self> {
-        let (mut candidates, runs) = match settings.merges() {
-            true => variants::count(&corpus, settings, curation)?,
-            false => candidates::count(&corpus, settings, curation)?,
+        let (mut candidates, runs, conflicts) = if settings.merges() {
+            variants::count(&corpus, settings, curation)?
+        } else {
+            let (candidates, runs) = candidates::count(&corpus, settings, curation)?;
+            (candidates, runs, Vec::new())
         };
         let nesting = runs.nesting(&candidates);
         c_value::score(&mut candidates, &nesting, settings);
@@ -79,6 +82,7 @@ impl Candidates {
             corpus,
             candidates,
             runs,
+            conflicts,
         })
     }
 
@@ -103,6 +107,7 @@ pub(crate) fn rank(
         mut corpus,
         candidates,
         runs,
+        ..
     } = counted;
     let words = settings
         .weights

@@ -326,11 +326,12 @@ fn extract(
     }
     random.shuffle(&mut stored);
     let standing = |(term, &accepted): (&String, &bool)| Standing {
+        term_id: crate::text::term_id(term),
         string: term.clone(),
         written: term.clone(),
         reviewer: "one".into(),
         accepted: Some(accepted),
-        is_final: false,
+        final_since: None,
         is_imported: false,
     };
     let curation = Curation {

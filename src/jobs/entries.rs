@@ -197,7 +197,9 @@ pub(crate) async fn history(
     corpus: &Corpus,
     typed: &[String],
 ) -> Result<Listing> {
-    let rows = places::rows(store, corpus, typed).await?;
+    let mut rows = places::rows(store, corpus, typed).await?;
+    // A new spelling whose addition was undone has its history under its own id.
+    rows.extend(typed.iter().map(|typed| places::Place::alone(typed).row));
     let rows = Some(&rows[..]).filter(|rows| !rows.is_empty());
     let history = store.list_entry_history(corpus, rows).await?;
     if let (Some(term), true) = (typed.first(), history.rows.is_empty()) {

@@ -47,9 +47,9 @@ pub(crate) async fn each(
 
 /// The strings that have a verdict, by their keys; of several, the first to get one.
 async fn judged_by_key(store: &mut Store, corpus: &Corpus) -> Result<HashMap<String, Found>> {
-    let (verdicts, ids) = store.standing_verdicts(corpus).await?;
-    let found = verdicts.into_iter().zip(ids).rev().map(|(given, id)| {
-        let (term, written) = (given.written.clone(), given.written);
+    let verdicts = store.standing_verdicts(corpus).await?;
+    let found = verdicts.into_iter().rev().map(|given| {
+        let (id, term, written) = (given.term_id, given.written.clone(), given.written);
         (fold_term(&term), Found { id, term, written })
     });
     Ok(found.collect())
@@ -120,7 +120,7 @@ pub(crate) async fn unknown(
     let mut terms: Vec<String> = known
         .map(|term| term.label.unwrap_or(term.string).into())
         .collect();
-    let judged = store.standing_verdicts(corpus).await?.0;
+    let judged = store.standing_verdicts(corpus).await?;
     terms.extend(judged.into_iter().map(|given| given.written));
     let line = |(index, typed): (usize, &&String)| {
         let near = if index < SUGGESTIONS { &terms[..] } else { &[] };

@@ -20,6 +20,7 @@ mod passages;
 pub(crate) mod queue;
 pub(crate) mod ranking;
 pub(crate) mod refresh;
+mod regrouping;
 pub(crate) mod relocation;
 pub(crate) mod removal;
 pub(crate) mod retention;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use foldhash::HashMap;
 
 use super::refresh::Plan;
-use super::{Progress, passages, thesauri};
+use super::{Progress, passages, regrouping, thesauri};
 use crate::extract::{
     self, Candidates, Curation, Indexer, Ranking, Rule, Settings, Standing, decide,
     steering_verdicts,
@@ -48,9 +48,9 @@ pub(super) async fn is_current(
         return Ok(false);
     }
     if settings.merges() {
-        let (verdicts, ids) = store.standing_verdicts(corpus).await?;
+        let verdicts = store.standing_verdicts(corpus).await?;
         let rules = store.variant_rules(corpus).await?;
-        return Ok(latest.verdicts_digest == curation_digest(&verdicts, &ids, &rules));
+        return Ok(latest.verdicts_digest == curation_digest(&verdicts, |it| it.term_id, &rules));
     }
     let judged = store.judged_terms(corpus, latest).await?;
     let judged = (judged.iter()).map(|j| {
@@ -75,7 +75,7 @@ pub(super) async fn rank(
 ) -> Result<Ranked> {
     progress.stage("Reading the verdicts and earlier terms", None);
     let curation = Curation {
-        verdicts: store.standing_verdicts(corpus).await?.0,
+        verdicts: store.standing_verdicts(corpus).await?,
         rules: store.variant_rules(corpus).await?,
         known: store.known_terms(corpus).await?,
     };
@@ -91,6 +91,7 @@ pub(super) async fn rank(
     let indexed = indexer.await?.finish();
     progress.stage("Counting", None);
     let candidates = Candidates::count(indexed, settings, &curation)?;
+    regrouping::warn_of_conflicts(corpus, &candidates.conflicts, progress);
     if let needed = candidates.least_memory(settings)
         && needed > memory
     {
@@ -121,32 +122,38 @@ pub(super) async fn publish(
     run_id: i64,
     progress: &dyn Progress,
 ) -> Result<Summary> {
-    let Ranked {
-        ranking,
-        curation,
-        thesauri,
-    } = rank(store, corpus, documents, settings, plan.memory, progress).await?;
-    progress.stage("Writing the version", None);
-    let new = NewVersion {
-        run_id,
-        ranking: &ranking,
-        settings,
-        known: &curation.known,
-        choices: &plan.choices,
-        thesauri: &thesauri,
-        documents,
-        documents_digest: &documents_digest(documents),
-        verdicts_digest: &digest_for(&ranking, &curation, settings),
-    };
-    Ok(Summary {
-        version: store.publish(corpus, &new).await?,
-        documents: documents.ids.len(),
-        candidates: ranking.candidates.len(),
-        terms: ranking.terms.len(),
-        min_frequency: settings.least_frequency(),
-        learned_from: ranking.scale.as_ref().map_or(0, |scale| scale.learned_from),
-        thesauri,
-    })
+    loop {
+        let Ranked {
+            ranking,
+            curation,
+            thesauri,
+        } = rank(store, corpus, documents, settings, plan.memory, progress).await?;
+        progress.stage("Writing the version", None);
+        let new = NewVersion {
+            run_id,
+            ranking: &ranking,
+            settings,
+            curation: &curation,
+            choices: &plan.choices,
+            thesauri: &thesauri,
+            documents,
+            documents_digest: &documents_digest(documents),
+            verdicts_digest: &digest_for(&ranking, &curation, settings),
+        };
+        // If a verdict that was given meanwhile stands in the way, the next ranking respects it.
+        if let Some(published) = store.publish(corpus, &new).await? {
+            regrouping::warn_of_changes(corpus, &published.regrouped, progress);
+            return Ok(Summary {
+                version: published.number,
+                documents: documents.ids.len(),
+                candidates: ranking.candidates.len(),
+                terms: ranking.terms.len(),
+                min_frequency: settings.least_frequency(),
+                learned_from: ranking.scale.as_ref().map_or(0, |scale| scale.learned_from),
+                thesauri,
+            });
+        }
+    }
 }
 
 fn documents_digest(documents: &Counted) -> [u8; 32] {
@@ -177,9 +184,11 @@ fn digest_for(ranking: &Ranking, curation: &Curation, settings: &Settings) -> [u
                 .filter(|variant| variant.kind.is_merged());
             anchors.extend(merged.map(|variant| (variant.id, term.id)));
         }
-        let ids = curation.verdicts.iter().map(|given| term_id(&given.string));
-        let ids = Vec::from_iter(ids.map(|id| anchors.get(&id).copied().unwrap_or(id)));
-        return curation_digest(&curation.verdicts, &ids, &curation.rules);
+        let term_of = |given: &Standing| {
+            let id = term_id(&given.string);
+            anchors.get(&id).copied().unwrap_or(id)
+        };
+        return curation_digest(&curation.verdicts, term_of, &curation.rules);
     }
     let judged = ranking.terms.iter().filter_map(|term| {
         let candidate = &ranking.candidates[term.candidate];
@@ -189,9 +198,13 @@ fn digest_for(ranking: &Ranking, curation: &Curation, settings: &Settings) -> [u
     verdicts_digest(&steering_verdicts(judged, ranking.terms.len(), settings))
 }
 
-/// Under a preset that learns, every term's verdict counts. `ids` has each verdict's term.
-fn curation_digest(verdicts: &[Standing], ids: &[i64], rules: &[Rule]) -> [u8; 32] {
-    let mut decisions = Vec::from_iter(decide(verdicts, |index, _| ids[index]));
+/// Under a preset that learns, every term's verdict counts.
+fn curation_digest(
+    verdicts: &[Standing],
+    term_of: impl Fn(&Standing) -> i64,
+    rules: &[Rule],
+) -> [u8; 32] {
+    let mut decisions = Vec::from_iter(decide(verdicts, term_of));
     decisions.sort_unstable_by_key(|&(id, _)| id);
     let mut hasher = blake3::Hasher::new();
     // Rules are only ever added.

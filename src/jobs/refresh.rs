@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail};
 use super::ingest::{self, Report};
 use super::ranking::{self, Ranked, Summary};
 use super::scan::machine;
-use super::{Progress, Usage, count, retention, tagging};
+use super::{Progress, Usage, count, regrouping, retention, tagging};
 use crate::extract::{Choices, Settings};
 use crate::spill::Memory;
 use crate::store::{Corpus, RunCounts, RunOutcome, Store};
@@ -81,6 +81,7 @@ async fn attempt(
 ) -> Result<Outcome> {
     let settings = settings(store, corpus, &plan.choices).await?;
     store.discard_unpublished(corpus).await?;
+    regrouping::warn_of_changes(corpus, &store.regroup_verdicts(corpus).await?, progress);
     *report = ingest::reread(store, corpus, &plan.just_read.walked, progress).await?;
     if plan.retag {
         tagging::retag(store, corpus, progress).await?;

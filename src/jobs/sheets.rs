@@ -149,12 +149,12 @@ fn verdict(answer: &Answer, reviewer: &str) -> NewVerdict {
         },
         reviewer: reviewer.into(),
         note: answer.note.clone(),
-        is_final: false,
+        is_final: None,
     }
 }
 
 /// `last` is what the same reviewer last said of the term.
-fn fate(mut given: Given, last: Option<&Said>, force: bool) -> Fate {
+fn fate(given: Given, last: Option<&Said>, force: bool) -> Fate {
     let new = &given.verdict;
     let is_same = new.verdict == last.and_then(|last| last.verdict);
     if is_same
@@ -175,8 +175,6 @@ fn fate(mut given: Given, last: Option<&Said>, force: bool) -> Fate {
                 last.decided_at.with_timezone(&Local).format("%F %R")
             ));
         }
-        // A new note does not reopen a dispute.
-        given.verdict.is_final = is_same && last.is_final;
     }
     Fate::Given(Box::new(given))
 }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use super::{Progress, find, lookup};
 use crate::extract::{Action, Rule};
 use crate::store::{Corpus, Found, Store};
-use crate::text::normalise_term;
+use crate::text::{fold_term, normalise_term};
 
 const LONGEST_VARIANT: usize = 1_000;
 
@@ -41,10 +41,15 @@ pub(crate) async fn correct(
             normalise_term(name) == string || found.as_ref().is_some_and(is_label)
         };
         let variant = variants.iter().find(|variant| is_other(&variant.variant));
+        let is_kept_apart = found.as_ref().is_some_and(|found| {
+            found.id != term.id && fold_term(&found.written) == fold_term(&term.written)
+        });
         let written = match (typed.action, variant) {
             (Action::Split, Some(variant)) => variant.variant.clone(),
             // A merge or link that no refresh has applied yet can be taken back too.
             (Action::Split, None) if is_pending(store, corpus, &string).await? => other.clone(),
+            // So can the merge of two spellings that are only kept apart by their verdicts.
+            (Action::Split, None) if is_kept_apart => other.clone(),
             (Action::Split, None) => {
                 let names: Vec<String> = variants.iter().map(|v| v.variant.clone()).collect();
                 bail!(
@@ -77,7 +82,7 @@ pub(crate) async fn correct(
     Ok(store.add_variant_rule(corpus, &rule, reviewer).await?)
 }
 
-/// The later verdict would stand for both, and might take an entry with it.
+/// No refresh would merge them.
 async fn refuse_opposites(
     store: &mut Store,
     corpus: &Corpus,

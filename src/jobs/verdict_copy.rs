@@ -70,7 +70,7 @@ pub(crate) async fn copy(
                     verdict: said.verdict,
                     reviewer: said.reviewer.clone(),
                     note: said.note.clone(),
-                    is_final: said.is_final,
+                    is_final: Some(said.is_final),
                 },
                 decided_at: Some(said.decided_at),
                 sheet_made_at: None,

@@ -6,12 +6,10 @@ use sqlx::types::Json;
 use sqlx::{Connection, PgConnection};
 
 use super::copy::Table;
-use super::entry_verdicts::accept;
+use super::current_verdicts::hold_latest_version;
+use super::entry_verdicts::{accept, withdraw};
 use super::locks::{Lock, lock_reference_tables};
 use super::{Acceptance, Corpus, Fields, Result, Store, term_id};
-
-/// After a change of this many rows, the planner's idea of the tables is too wrong to wait.
-const ANALYZE_AT_ROWS: usize = 1_000;
 
 /// An edit that has not been undone.
 pub(crate) struct Edit {
@@ -128,7 +126,7 @@ impl Store {
         copy.await?;
         accept(&mut transaction, corpus, new, now).await?;
         transaction.commit().await?;
-        self.analyze_after_change(ids.len()).await;
+        self.analyze_after_review(ids.len()).await;
         Ok(Some(change))
     }
 
@@ -157,43 +155,10 @@ impl Store {
             author
         );
         let edits = undo.execute(&mut *transaction).await?.rows_affected();
-        // The verdict goes too, unless its reviewer has given another since.
-        sqlx::query!(
-            "WITH withdrawn AS MATERIALIZED (
-                 SELECT v.corpus_id, v.term_id, v.term, v.written, v.reviewer, v.imported, u.author
-                 FROM termbase_data.entry_edit u
-                 JOIN termbase_data.entry_edit e
-                     ON (e.corpus_id, e.term_id, e.change_id) = (u.corpus_id, u.term_id, u.undoes)
-                 JOIN termbase_data.verdict v
-                     ON (v.corpus_id, v.term_id, v.decided_at) = (e.corpus_id, e.term_id, e.changed_at)
-                 WHERE u.corpus_id = $1 AND u.change_id = $2 AND e.accepts AND NOT EXISTS (
-                     SELECT FROM termbase_data.verdict w
-                     WHERE (w.corpus_id, w.term_id, w.reviewer) = (v.corpus_id, v.term_id, v.reviewer)
-                         AND w.verdict_id > v.verdict_id)
-             )
-             INSERT INTO termbase_data.verdict
-                 (corpus_id, term_id, term, written, verdict, final, reviewer, note, imported)
-             SELECT corpus_id, term_id, term, written, NULL, false, reviewer, 'undone by ' || author, imported
-             FROM withdrawn",
-            corpus.id,
-            change
-        )
-        .execute(&mut *transaction)
-        .await?;
+        withdraw(&mut transaction, corpus, change).await?;
         transaction.commit().await?;
-        self.analyze_after_change(edits as usize).await;
+        self.analyze_after_review(edits as usize).await;
         Ok(edits)
-    }
-
-    async fn analyze_after_change(&mut self, rows: usize) {
-        let tables = [
-            "corpus",
-            "entry_edit (corpus_id, term_id, change_id, undoes, accepts)",
-            "verdict (corpus_id, term_id, verdict, reviewer, imported)",
-        ];
-        if rows >= ANALYZE_AT_ROWS {
-            self.analyze(&tables).await;
-        }
     }
 }
 
@@ -203,6 +168,7 @@ async fn begin_change(
     corpus: &Corpus,
 ) -> Result<(i64, DateTime<Utc>)> {
     Lock::Entries(corpus.id).until_commit(transaction).await?;
+    hold_latest_version(transaction, corpus).await?;
     lock_reference_tables(transaction, &["entry_edit", "verdict"]).await?;
     let next = sqlx::query!(
         r#"SELECT nextval('termbase_data.entry_edit_change_id_seq') AS "change!",

@@ -3,7 +3,8 @@
 use chrono::{DateTime, Utc};
 use sqlx::PgConnection;
 
-use super::{Corpus, NewChange, Result, Store};
+use super::current_verdicts::combine;
+use super::{Corpus, NewChange, Result, Store, term_id};
 
 /// The reviewer of imported verdicts.
 const IMPORTER: &str = "import";
@@ -59,9 +60,8 @@ pub(super) async fn accept(
              SELECT termbase.term_id(term), *
              FROM unnest($2::text[], $3::text[], $4::int8[], $5::text[]) AS a (term, written, row_id, kind)
          ), joined AS (
-             INSERT INTO termbase_data.variant
-                 (version_id, variant_id, term_id, frequency, merged, kind, variant)
-             SELECT latest_version_id, term_id, row_id, 0, true, kind, written
+             INSERT INTO termbase_data.added_spelling (version_id, variant_id, term_id, kind, variant)
+             SELECT latest_version_id, term_id, row_id, kind, written
              FROM accepted, termbase_data.corpus WHERE corpus_id = $1 AND row_id IS NOT NULL
              ON CONFLICT DO NOTHING
          )
@@ -77,6 +77,57 @@ pub(super) async fn accept(
         new.file.map_or(new.author, |_| IMPORTER),
         new.file,
         now
+    )
+    .execute(&mut *transaction)
+    .await?;
+    let ids = Vec::from_iter(terms.into_iter().map(term_id));
+    combine(transaction, corpus, &ids).await
+}
+
+/// Withdraws the verdicts that came with the edits that the change `undo` has taken back, unless
+/// their reviewers have given others since. A new spelling that is left without a verdict and without
+/// an edit leaves its row again.
+pub(super) async fn withdraw(
+    transaction: &mut PgConnection,
+    corpus: &Corpus,
+    undo: i64,
+) -> Result<()> {
+    let withdrawn = sqlx::query_scalar!(
+        "WITH withdrawn AS MATERIALIZED (
+             SELECT v.corpus_id, v.term_id, v.term, v.written, v.reviewer, v.imported, u.author
+             FROM termbase_data.entry_edit u
+             JOIN termbase_data.entry_edit e
+                 ON (e.corpus_id, e.term_id, e.change_id) = (u.corpus_id, u.term_id, u.undoes)
+             JOIN termbase_data.verdict v
+                 ON (v.corpus_id, v.term_id, v.decided_at) = (e.corpus_id, e.term_id, e.changed_at)
+             WHERE u.corpus_id = $1 AND u.change_id = $2 AND e.accepts AND NOT EXISTS (
+                 SELECT FROM termbase_data.verdict w
+                 WHERE (w.corpus_id, w.term_id, w.reviewer) = (v.corpus_id, v.term_id, v.reviewer)
+                     AND w.verdict_id > v.verdict_id)
+         )
+         INSERT INTO termbase_data.verdict
+             (corpus_id, term_id, term, written, verdict, final, reviewer, note, imported)
+         SELECT corpus_id, term_id, term, written, NULL, false, reviewer, 'undone by ' || author, imported
+         FROM withdrawn
+         RETURNING term_id",
+        corpus.id,
+        undo
+    );
+    let withdrawn = withdrawn.fetch_all(&mut *transaction).await?;
+    combine(transaction, corpus, &withdrawn).await?;
+    sqlx::query!(
+        "DELETE FROM termbase_data.added_spelling a USING termbase_data.corpus c
+         WHERE c.corpus_id = $1 AND a.version_id = c.latest_version_id AND a.variant_id = ANY($2)
+             AND NOT EXISTS (
+                 SELECT FROM termbase_data.current_verdict v
+                 WHERE (v.corpus_id, v.term_id) = ($1, a.term_id) AND termbase.term_id(v.term) = a.variant_id)
+             AND NOT EXISTS (
+                 SELECT FROM termbase_data.entry_edit e
+                 WHERE (e.corpus_id, e.term_id) = ($1, a.variant_id) AND e.undoes IS NULL AND NOT EXISTS (
+                     SELECT FROM termbase_data.entry_edit u
+                     WHERE (u.corpus_id, u.term_id, u.undoes) = ($1, e.term_id, e.change_id)))",
+        corpus.id,
+        &withdrawn
     )
     .execute(transaction)
     .await?;

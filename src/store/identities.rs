@@ -172,7 +172,7 @@ impl Store {
             r#"SELECT term_id AS "id!", term AS "term!", variant AS "written!"
                FROM (
                    SELECT a.term_id, a.term, v.variant, v.variant_id, v.frequency
-                   FROM termbase_data.candidate a JOIN termbase_data.variant v USING (version_id, term_id)
+                   FROM termbase_data.candidate a JOIN termbase_data.spelling v USING (version_id, term_id)
                    WHERE a.version_id = $1 AND v.merged
                    UNION ALL
                    SELECT term_id, term, term, term_id, label_frequency FROM termbase_data.candidate

@@ -25,6 +25,9 @@ pub(super) enum Lock {
     Thesauri(i64),
     /// Held by each transaction that changes this corpus's entries.
     Entries(i64),
+    /// Shared by the transactions that write this corpus's verdicts, and held to publish a version.
+    /// The SQL function `hold_latest_version` knows its key.
+    Verdicts(i64),
 }
 
 impl Lock {
@@ -36,6 +39,7 @@ impl Lock {
             Self::Documents(corpus) => (3, Some(corpus)),
             Self::Thesauri(corpus) => (4, Some(corpus)),
             Self::Entries(corpus) => (5, Some(corpus)),
+            Self::Verdicts(corpus) => (6, Some(corpus)),
         }
     }
 
@@ -55,6 +59,14 @@ impl Lock {
         Ok(lock.fetch_one(transaction).await?)
     }
 
+    /// Tries for a few seconds, without making others queue behind it. `false` if that was in vain.
+    pub(super) async fn patiently_until_commit(
+        self,
+        transaction: &mut PgConnection,
+    ) -> Result<bool> {
+        patiently(async || self.try_until_commit(transaction).await).await
+    }
+
     /// Fails if its corpus has been dropped meanwhile.
     pub(super) async fn until_commit(self, transaction: &mut PgConnection) -> Result<()> {
         let lock = sqlx::query!("SELECT FROM pg_advisory_xact_lock($1)", self.key());
@@ -63,6 +75,17 @@ impl Lock {
             (_, Some(corpus)) => check_exists(transaction, corpus).await,
             (_, None) => Ok(()),
         }
+    }
+}
+
+async fn patiently(mut try_lock: impl AsyncFnMut() -> Result<bool>) -> Result<bool> {
+    let started = Instant::now();
+    loop {
+        let locked = try_lock().await?;
+        if locked || started.elapsed() >= PATIENCE {
+            return Ok(locked);
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
     }
 }
 
@@ -138,16 +161,12 @@ impl Store {
     /// Takes a corpus's refresh lock. `false` means that another refresh has it.
     pub(crate) async fn lock_for_refresh(&mut self, corpus_id: i64) -> Result<bool> {
         self.check_own_session().await?;
-        let started = Instant::now();
-        loop {
-            let key = Lock::Refresh(corpus_id).key();
+        let key = Lock::Refresh(corpus_id).key();
+        patiently(async || {
             let attempt = sqlx::query_scalar!(r#"SELECT pg_try_advisory_lock($1) AS "ok!""#, key);
-            let locked = attempt.fetch_one(&mut self.connection).await?;
-            if locked || started.elapsed() >= PATIENCE {
-                return Ok(locked);
-            }
-            tokio::time::sleep(Duration::from_millis(50)).await;
-        }
+            Ok(attempt.fetch_one(&mut self.connection).await?)
+        })
+        .await
     }
 
     /// A pooler in transaction mode would pass a session's lock on to other clients. It shows itself

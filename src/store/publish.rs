@@ -4,10 +4,12 @@
 //! connections at once. One small transaction then gives it its number. Whatever a failed or killed
 //! refresh leaves behind is deleted by the next.
 
+use foldhash::HashSet;
 use sqlx::Connection;
 use sqlx::types::Json;
 
 use super::corpora::change_choices;
+use super::current_verdicts::regroup;
 use super::identities::{Changes, write_new_terms};
 use super::locks::{Lock, lock_reference_tables};
 use super::search_words::write_search_words;
@@ -15,16 +17,16 @@ use super::version_rows::{
     by_id, write_candidates, write_context_words, write_scores, write_variants,
 };
 use super::versions::delete_rows;
-use super::{Corpus, Counted, Error, Result, Store, ThesaurusUse};
-use crate::extract::{Choices, Known, Ranking, Settings};
+use super::{Corpus, Counted, Error, Regrouped, Result, Store, ThesaurusUse};
+use crate::extract::{Choices, Curation, Ranking, Settings, overturned};
 
 pub(crate) struct NewVersion<'a> {
     /// The run that publishes it.
     pub run_id: i64,
     pub ranking: &'a Ranking,
     pub settings: &'a Settings,
-    /// The corpus's terms before this version.
-    pub known: &'a [Known],
+    /// What the ranking respected.
+    pub curation: &'a Curation,
     /// Choices that the corpus adopts if this version is published.
     pub choices: &'a Choices,
     pub thesauri: &'a [ThesaurusUse],
@@ -33,11 +35,21 @@ pub(crate) struct NewVersion<'a> {
     pub verdicts_digest: &'a [u8],
 }
 
+pub(crate) struct Published {
+    pub number: i32,
+    pub regrouped: Regrouped,
+}
+
 impl Store {
-    /// Returns the new version's number. The caller holds the corpus's refresh lock.
-    pub(crate) async fn publish(&mut self, corpus: &Corpus, new: &NewVersion<'_>) -> Result<i32> {
+    /// The caller holds the corpus's refresh lock. `None` means that nothing was published, because
+    /// the version would overturn a verdict that was given after the ranking began.
+    pub(crate) async fn publish(
+        &mut self,
+        corpus: &Corpus,
+        new: &NewVersion<'_>,
+    ) -> Result<Option<Published>> {
         let published = self.write_version(corpus, new).await;
-        if published.is_err() {
+        if !matches!(published, Ok(Some(_))) {
             // If this fails too, the next refresh does it.
             let _ = self.discard_unpublished(corpus).await;
         }
@@ -67,14 +79,18 @@ impl Store {
         Ok(transaction.commit().await?)
     }
 
-    async fn write_version(&mut self, corpus: &Corpus, new: &NewVersion<'_>) -> Result<i32> {
+    async fn write_version(
+        &mut self,
+        corpus: &Corpus,
+        new: &NewVersion<'_>,
+    ) -> Result<Option<Published>> {
         let ranking = new.ranking;
         let (terms, scale, merges) = (
             by_id(ranking)?,
             ranking.scale.as_ref(),
             new.settings.merges(),
         );
-        let changes = Changes::of(new.known, &terms, merges)?;
+        let changes = Changes::of(&new.curation.known, &terms, merges)?;
         let id = sqlx::query_scalar!(
             "INSERT INTO termbase_data.version (corpus_id, release, settings, documents_digest,
                  verdicts_digest, documents, tokens, candidates, terms, seed_terms, thesauri,
@@ -141,6 +157,8 @@ impl Store {
         .await;
 
         let mut transaction = self.connection.begin().await?;
+        // A librarian's forgotten transaction must not stop cron. The next refresh regroups its verdicts.
+        (Lock::Verdicts(corpus.id).patiently_until_commit(&mut transaction)).await?;
         lock_reference_tables(&mut transaction, &["run", "version"]).await?;
         change_choices(&mut transaction, corpus, new.choices, &[]).await?;
         changes.relabel(&mut transaction, corpus).await?;
@@ -157,6 +175,11 @@ impl Store {
             id
         );
         let number = number.fetch_one(&mut *transaction).await?;
+        let regrouped = regroup(&mut transaction, corpus).await?;
+        if is_overtaken(&regrouped, new.curation) {
+            transaction.rollback().await?;
+            return Ok(None);
+        }
         sqlx::query!(
             "UPDATE termbase_data.run SET outcome = 'published', version = $2, finished_at = now()
              WHERE run_id = $1",
@@ -172,6 +195,13 @@ impl Store {
             "version (version_id, corpus_id, number, has_scores)",
         ])
         .await;
-        Ok(number)
+        Ok(Some(Published { number, regrouped }))
     }
+}
+
+/// Whether the regrouping overturns a verdict, and has other verdicts than those that were ranked.
+fn is_overtaken(regrouped: &Regrouped, ranked: &Curation) -> bool {
+    let terms = HashSet::from_iter(&regrouped.term_ids);
+    let ranked = (ranked.verdicts.iter()).filter(|verdict| terms.contains(&verdict.term_id));
+    !overturned(&regrouped.before, &regrouped.after).is_empty() && ranked.ne(&regrouped.before)
 }

@@ -55,7 +55,7 @@ impl Store {
                FROM termbase_data.score s
                LEFT JOIN termbase_data.alias a ON (a.version_id, a.variant_id) = ($1, s.term_id)
                LEFT JOIN (
-                   SELECT term_id, string_agg(variant, E'\n') AS names FROM termbase_data.variant
+                   SELECT term_id, string_agg(variant, E'\n') AS names FROM termbase_data.spelling
                    WHERE version_id = $2 AND kind <> 'label' AND (merged OR kind = 'acronym')
                    GROUP BY term_id
                ) v ON v.term_id = s.term_id

@@ -185,6 +185,8 @@ impl Store {
         let versions = versions.fetch_all(&mut *transaction).await?;
         delete_rows(&mut transaction, &versions, false).await?;
         for table in [
+            "judged_term",
+            "current_verdict",
             "entry_edit",
             "term",
             "passage",

@@ -5,7 +5,24 @@
 
 use super::{Store, execute};
 
+/// After a change of this many rows, the planner's idea of the tables is too wrong to wait.
+const ANALYZE_AT_ROWS: usize = 1_000;
+
 impl Store {
+    /// Follows a change to the verdicts or entries of `rows` terms.
+    pub(super) async fn analyze_after_review(&mut self, rows: usize) {
+        let tables = [
+            "corpus",
+            "entry_edit (corpus_id, term_id, change_id, undoes, accepts)",
+            "verdict (corpus_id, term_id, verdict, reviewer, imported)",
+            "current_verdict (corpus_id, term_id, verdict, reviewer, imported, stands, final)",
+            "judged_term (corpus_id, term_id, verdict, disputed, imported)",
+        ];
+        if rows >= ANALYZE_AT_ROWS {
+            self.analyze(&tables).await;
+        }
+    }
+
     /// Each of `tables` is a name, with or without a list of columns.
     pub(super) async fn analyze(&mut self, tables: &[&str]) {
         // One at a time: after skipping a table, Citus gives the next ones the wrong columns.

@@ -1,7 +1,9 @@
 //! One reviewer's work on the review page: taking it back, and counting it.
 
 use serde::Serialize;
+use sqlx::Connection;
 
+use super::current_verdicts::{combine, hold_latest_version};
 use super::{Corpus, Found, Result, Store};
 
 #[derive(Serialize)]
@@ -22,6 +24,8 @@ impl Store {
         undone: &str,
         submission: &str,
     ) -> Result<Vec<Found>> {
+        let mut transaction = self.connection.begin().await?;
+        hold_latest_version(&mut transaction, corpus).await?;
         let terms = sqlx::query_file_as!(
             Found,
             "src/store/undo.sql",
@@ -30,7 +34,11 @@ impl Store {
             undone,
             submission
         );
-        Ok(terms.fetch_all(&mut self.connection).await?)
+        let terms = terms.fetch_all(&mut *transaction).await?;
+        let ids = Vec::from_iter(terms.iter().map(|term| term.id));
+        combine(&mut transaction, corpus, &ids).await?;
+        transaction.commit().await?;
+        Ok(terms)
     }
 
     /// The string that gave a term of any version its id.

@@ -16,11 +16,11 @@ WHERE corpus = $1 AND version = $2
         WHEN cardinality($5::text[]) = 0 THEN verdict IS DISTINCT FROM 'rejected'
         ELSE 'any' = ANY($5) OR coalesce(verdict, 'none') = ANY($5)
     END
-    AND ($6::text IS NULL OR strpos(lower(term), $6) > 0 OR term_id IN (
+    AND ($6::text IS NULL OR strpos(termbase_data.lower_case(term), $6) > 0 OR term_id IN (
         SELECT term_id FROM termbase_data.term WHERE corpus_id = $12 AND strpos(term, $6) > 0
         UNION ALL
-        SELECT term_id FROM termbase_data.variant
-        WHERE version_id = $11 AND (merged AND strpos(lower(variant), $6) > 0 OR variant_id = termbase.term_id($6))
+        SELECT term_id FROM termbase_data.spelling
+        WHERE version_id = $11 AND (merged AND strpos(termbase_data.lower_case(variant), $6) > 0 OR variant_id = termbase.term_id($6))
     ))
     AND ($10::int4 IS NULL OR rank <= $10)
     AND ($13::int4 IS NULL OR $13 >= CASE $3

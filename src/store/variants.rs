@@ -20,7 +20,7 @@ impl Store {
             Variant,
             r#"SELECT variant AS "variant!", kind AS "kind!", frequency AS "frequency!", merged AS "merged!"
                FROM (
-                   SELECT variant, kind, frequency, merged FROM termbase_data.variant
+                   SELECT variant, kind, frequency, merged FROM termbase_data.spelling
                    WHERE version_id = $1 AND term_id = $2
                    UNION ALL
                    SELECT term, 'label', label_frequency, true FROM termbase_data.candidate

@@ -1,9 +1,9 @@
-//! The verdict history, which only grows. The view `combined_verdict` has the rule that combines it.
+//! The verdict history, which only grows. The SQL function `add_verdicts` writes it.
 
 use chrono::{DateTime, Utc};
 
-use super::{Corpus, Found, Listing, Result, Store, Version};
-use crate::extract::Standing;
+use super::{Corpus, Error, Found, Listing, Result, Store, Version};
+use crate::exchange::review_sheet::check_note;
 use crate::text::normalise_term;
 
 #[derive(Clone, Copy, Debug, PartialEq, sqlx::Type)]
@@ -29,8 +29,10 @@ pub(crate) struct NewVerdict {
     /// `None` withdraws the reviewer's earlier verdict.
     pub verdict: Option<Verdict>,
     pub reviewer: String,
+    /// Where these two are `None`, a verdict that repeats the reviewer's standing one keeps what
+    /// that has. An empty note removes the old one.
     pub note: Option<String>,
-    pub is_final: bool,
+    pub is_final: Option<bool>,
 }
 
 /// A verdict on one term, among others that differ.
@@ -69,6 +71,7 @@ impl Store {
         new: &NewVerdict,
         submission: Option<&str>,
     ) -> Result<()> {
+        check_note(new.note.as_deref()).map_err(Error::Refused)?;
         let given = |term: &Found| Given {
             term: term.clone(),
             verdict: new.clone(),
@@ -93,50 +96,23 @@ impl Store {
         fn each<'a, T>(given: &'a [Given], field: impl Fn(&'a Given) -> T) -> Vec<T> {
             given.iter().map(field).collect()
         }
-        sqlx::query_file!(
-            "src/store/add_verdicts.sql",
+        sqlx::query!(
+            "SELECT FROM termbase_data.add_verdicts($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
             corpus.id,
-            &each(given, |it| it.term.id),
             &each(given, |it| normalise_term(&it.term.written)),
             &each(given, |it| it.term.written.as_str()) as _,
             &each(given, |it| it.verdict.verdict) as _,
-            &each(given, |it| it.verdict.is_final),
             &each(given, |it| it.verdict.reviewer.as_str()) as _,
             &each(given, |it| it.verdict.note.as_deref()) as _,
+            &each(given, |it| it.verdict.is_final) as _,
             &each(given, |it| it.decided_at) as _,
             &each(given, |it| it.sheet_made_at) as _,
             submission,
         )
         .execute(&mut self.connection)
         .await?;
+        self.analyze_after_review(given.len()).await;
         Ok(())
-    }
-
-    /// Oldest first, each with the id of the term that the latest version has it under.
-    pub(crate) async fn standing_verdicts(
-        &mut self,
-        corpus: &Corpus,
-    ) -> Result<(Vec<Standing>, Vec<i64>)> {
-        let rows = sqlx::query!(
-            r#"SELECT term_id AS "id!", term AS "term!", written AS "written!", reviewer AS "reviewer!",
-                   nullif(verdict, 'unsure') = 'accepted' AS accepted, final AS "is_final!",
-                   imported AS "imported!"
-               FROM termbase_data.string_verdict WHERE corpus_id = $1 ORDER BY verdict_id"#,
-            corpus.id
-        );
-        let rows = rows.fetch_all(&mut self.connection).await?;
-        let standing = rows.into_iter().map(|row| {
-            let standing = Standing {
-                string: row.term,
-                written: row.written,
-                reviewer: row.reviewer,
-                accepted: row.accepted,
-                is_final: row.is_final,
-                is_imported: row.imported,
-            };
-            (standing, row.id)
-        });
-        Ok(standing.unzip())
     }
 
     /// Whether each accepted or rejected term is accepted, by the name that a version has for it.

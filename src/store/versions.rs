@@ -147,6 +147,7 @@ pub(super) async fn delete_rows(
     sqlx::query!(
         "WITH candidates AS (DELETE FROM termbase_data.candidate WHERE version_id = ANY($1)),
              variants AS (DELETE FROM termbase_data.variant WHERE version_id = ANY($1)),
+             added AS (DELETE FROM termbase_data.added_spelling WHERE version_id = ANY($1)),
              search AS (DELETE FROM termbase_data.search_word WHERE version_id = ANY($1)),
              words AS (DELETE FROM termbase_data.context_word WHERE version_id = ANY($1))
          DELETE FROM termbase_data.score WHERE version_id = ANY($1) AND NOT $2",

@@ -3,7 +3,7 @@
 use crate::support::{Sandbox, sentences};
 
 /// Each phrase in the middle of a sentence, where its capitals are its own.
-fn write(sandbox: &Sandbox, file: &str, phrases: &[(usize, &str)]) {
+pub fn write(sandbox: &Sandbox, file: &str, phrases: &[(usize, &str)]) {
     let framed = Vec::from_iter(
         phrases
             .iter()
@@ -13,14 +13,14 @@ fn write(sandbox: &Sandbox, file: &str, phrases: &[(usize, &str)]) {
     sandbox.write(file, sentences(&framed));
 }
 
-fn corpus(phrases: &[(usize, &str)]) -> Sandbox {
+pub fn corpus(phrases: &[(usize, &str)]) -> Sandbox {
     let sandbox = Sandbox::new();
     write(&sandbox, "in/a.pos", phrases);
     sandbox.ok("run in");
     sandbox
 }
 
-fn cells() -> Sandbox {
+pub fn cells() -> Sandbox {
     corpus(&[
         (4, "T/NN cell/NN"),
         (3, "T/NN cells/NNS"),
@@ -31,7 +31,7 @@ fn cells() -> Sandbox {
     ])
 }
 
-fn terms(sandbox: &Sandbox, columns: &str) -> Vec<String> {
+pub fn terms(sandbox: &Sandbox, columns: &str) -> Vec<String> {
     let mut rows = sandbox.list("terms --all --verdict any", columns);
     rows.sort();
     rows
@@ -245,16 +245,16 @@ fn verdicts_follow_a_term_through_changes_of_preset() {
     let sandbox = cells();
     let judged = || sandbox.list("verdict list", "term verdict disputed");
     sandbox.ok("refresh --preset paper --min-frequency 1");
-    sandbox.ok("verdict reject 't cells' 't lymphocyte' --reviewer one");
+    sandbox.ok("verdict unsure 't cells' 't lymphocyte' --reviewer one");
     sandbox.ok("verdict accept 't cell' --reviewer one");
-    sandbox.ok("verdict accept 't lymphocytes' 'b cell' --reviewer two");
+    sandbox.ok("verdict reject 't lymphocytes' 'b cell' --reviewer two");
     let apart = judged();
 
     sandbox.ok("refresh --preset tuned");
     let merged = [
-        "B cell|accepted|false",
+        "B cell|rejected|false",
         "T cell|accepted|false",
-        "T lymphocytes|unsure|true",
+        "T lymphocytes|rejected|false",
     ];
     assert_eq!(judged(), merged);
     sandbox.run("refresh").says(0, "nothing changed");
@@ -264,7 +264,7 @@ fn verdicts_follow_a_term_through_changes_of_preset() {
     );
     assert_eq!(
         sandbox.list("verdict history t-cell", "term verdict"),
-        ["t cells|rejected", "t cell|accepted"]
+        ["t cells|unsure", "t cell|accepted"]
     );
 
     sandbox.ok("refresh --preset paper");

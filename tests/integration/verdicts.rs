@@ -15,7 +15,8 @@ fn reviewers_verdicts_combine_by_the_rule() {
         ("reject --reviewer d", "accepted|false"),
         ("reject --reviewer e --final", "rejected|false"),
         ("clear --reviewer e", "accepted|false"),
-        ("accept --reviewer c", "unsure|true"),
+        ("accept --reviewer c", "accepted|false"),
+        ("accept --reviewer c --no-final", "unsure|true"),
         ("clear --reviewer c", "rejected|false"),
         ("clear --reviewer a", "rejected|false"),
         ("clear --reviewer b", "rejected|false"),
@@ -27,7 +28,9 @@ fn reviewers_verdicts_combine_by_the_rule() {
         let shown = sandbox.sql("SELECT verdict FROM termbase.terms WHERE term = 'optic nerve'");
         assert_eq!(shown, [expected.split('|').next().unwrap()], "{step}");
     }
-    assert_eq!(sandbox.list("verdict history", "term").len(), steps.len());
+    // The first `clear` had nothing to withdraw.
+    let history = sandbox.list("verdict history", "term");
+    assert_eq!(history.len(), steps.len() - 1);
     assert_eq!(
         sandbox.sql("SELECT * FROM termbase.reviewer_verdicts"),
         [""; 0]
@@ -44,6 +47,62 @@ fn a_verdict_keeps_its_reviewer_and_note_as_text() {
     let stored = "SELECT reviewer, note, decided_at > now() - interval '1 hour' FROM termbase.verdict_history";
     assert_eq!(sandbox.sql(stored), [format!("{login}|{note}|t")]);
     assert_eq!(sandbox.json("verdict history")[0]["note"], note);
+}
+
+#[test]
+fn the_same_verdict_again_keeps_its_note_and_stays_final_unless_asked() {
+    let sandbox = eyes();
+    let give = |flags: &str| sandbox.ok(&format!("verdict {flags} 'optic nerve'"));
+    let own = || {
+        sandbox.sql(
+            "SELECT r.note, r.final, v.verdict
+             FROM termbase.reviewer_verdicts r JOIN termbase.verdicts v USING (corpus, term_id)
+             WHERE reviewer = 'termbase'",
+        )
+    };
+    give("reject --reviewer other");
+    give("accept --reviewer termbase --final --note first");
+    give("accept --reviewer termbase");
+    assert_eq!(own(), ["first|t|accepted"]);
+    give("accept --reviewer termbase --note second");
+    assert_eq!(own(), ["second|t|accepted"]);
+    sandbox.write("sheet.csv", "term,verdict,note\noptic nerve,yes,third\n");
+    sandbox.ok("verdict import sheet.csv --reviewer termbase --force");
+    assert_eq!(own(), ["third|t|accepted"]);
+
+    // A new note is no new decision, so a colleague's later final verdict still stands.
+    give("reject --reviewer other --final");
+    give("accept --reviewer termbase --note ''");
+    assert_eq!(own(), ["|t|rejected"]);
+    give("accept --reviewer termbase --final --note fourth");
+    assert_eq!(own(), ["fourth|t|accepted"]);
+    give("unsure --reviewer termbase");
+    assert_eq!(own(), ["|f|rejected"]);
+
+    let login = &sandbox.sql("SELECT session_user")[0];
+    sandbox.ok(&format!(
+        "verdict accept 'basal cell' --reviewer {login} --final --note kept"
+    ));
+    sandbox.sql("SELECT termbase.set_verdict('eyes', 'basal cell', 'accepted')");
+    let kept = "SELECT note, final FROM termbase.reviewer_verdicts WHERE term = 'basal cell'";
+    assert_eq!(sandbox.sql(kept), ["kept|t"]);
+}
+
+#[test]
+fn a_note_has_the_same_limit_in_the_command_and_in_sql() {
+    let sandbox = eyes();
+    let (longest, longer) = ("é".repeat(10_000), "é".repeat(10_001));
+    let command = |note| sandbox.run(&format!("verdict accept 'optic nerve' --note {note}"));
+    let sql = |note| {
+        let sql = format!("SELECT termbase.set_verdict('eyes', 'basal cell', 'accept', '{note}')");
+        sandbox.session().try_sql(&sql)
+    };
+    command(&longer).says(1, "at most 10000 characters");
+    assert!(sql(&longer).unwrap_err().to_string().contains("at most"));
+    command(&longest).ok();
+    sql(&longest).unwrap();
+    let lengths = "SELECT length(note) FROM termbase.verdict_history";
+    assert_eq!(sandbox.sql(lengths), ["10000", "10000"]);
 }
 
 #[test]

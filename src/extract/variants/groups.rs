@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::extract::interner::{Interner, List};
 use crate::extract::{Action, Curation, Rule};
-use crate::text::{fold_term, normalise_term};
+use crate::text::{fold_term, normalise_term, term_id};
 
 /// A string that the text has, or that a verdict, a rule or an earlier version names. Its number
 /// finds its spellings.
@@ -148,6 +148,41 @@ impl<'a> Groups<'a> {
                 (member.group, member.was_merged_in) = (new, false);
             }
         }
+    }
+
+    /// The members of each group that `is_wanted`.
+    pub(super) fn members_of(&self, is_wanted: impl Fn(u32) -> bool) -> HashMap<u32, Vec<Member>> {
+        let mut groups = HashMap::<_, Vec<_>>::default();
+        for member in self.members.iter().filter(|it| is_wanted(it.group)) {
+            groups.entry(member.group).or_default().push(*member);
+        }
+        groups
+    }
+
+    /// Divides the `members` of one group among the terms that its `judged` strings had before. A
+    /// string that nobody judged goes with the shortest judged string of its family, or else of all.
+    pub(super) fn separate(&mut self, members: &[Member], judged: &HashMap<&str, i64>) {
+        let terms = HashSet::from_iter(judged.values().copied());
+        let own_term = |member: &Member| {
+            let string = self.string(member);
+            let as_anchor = || Some(term_id(string)).filter(|id| terms.contains(id));
+            judged.get(string).copied().or_else(as_anchor)
+        };
+        let mut placed = Vec::from_iter(members.iter().filter_map(|it| Some((it, own_term(it)?))));
+        placed.sort_by_key(|(it, _)| (it.was_merged_in, self.string(it).len(), self.string(it)));
+        let by_family =
+            HashMap::from_iter(placed.iter().rev().map(|(it, term)| (it.family, *term)));
+        let term_of = |member: &Member| {
+            let of_family = by_family.get(&member.family).copied();
+            own_term(member).or(of_family).unwrap_or(placed[0].1)
+        };
+        let terms = Vec::from_iter(members.iter().map(term_of));
+        let mut new_groups = HashMap::default();
+        for (member, term) in members.iter().zip(terms) {
+            let next = self.count + new_groups.len() as u32;
+            self.members[member.number as usize].group = *new_groups.entry(term).or_insert(next);
+        }
+        self.count += new_groups.len() as u32;
     }
 
     /// More than any group's number.

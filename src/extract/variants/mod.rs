@@ -1,9 +1,10 @@
 //! One row for the spellings of one term.
 //!
 //! Strings are counted as `paper` counts them. Those with the same key are then a group, unless a
-//! person has ruled otherwise, and each group that is frequent enough or judged becomes a candidate.
+//! person has ruled otherwise or their verdicts conflict, and each group that is frequent enough or judged becomes a candidate.
 
 mod acronyms;
+mod conflicts;
 mod groups;
 mod links;
 #[cfg(test)]
@@ -21,6 +22,7 @@ use super::strings::{self, Counted};
 use super::{Candidate, Corpus, Curation, Decision, Settings, decide};
 use crate::spill::Result;
 use crate::text::{Difference, difference, fold_term, normalise_term, term_id};
+pub(crate) use conflicts::Conflict;
 use groups::{Groups, Member};
 
 pub(crate) struct Variant {
@@ -73,12 +75,11 @@ pub(super) fn count(
     corpus: &Corpus,
     settings: &Settings,
     curation: &Curation,
-) -> Result<(Vec<Candidate>, Runs)> {
+) -> Result<(Vec<Candidate>, Runs, Vec<Conflict>)> {
     let casing = Casing::of(corpus)?;
-    let (groups, runs) = group(corpus, &casing, settings, curation)?;
-    let decisions = decide(&curation.verdicts, |_, given| {
-        groups.of_string(&given.string)
-    });
+    let (mut groups, runs) = group(corpus, &casing, settings, curation)?;
+    let conflicts = conflicts::keep_apart(&mut groups, &curation.verdicts);
+    let decisions = decide(&curation.verdicts, |given| groups.of_string(&given.string));
     let row = |members: &[&Member]| {
         let decision = decisions.get(&Some(members[0].group)).copied();
         row(
@@ -115,7 +116,7 @@ pub(super) fn count(
         row_of,
         &curation.rules,
     );
-    Ok((rows, runs))
+    Ok((rows, runs, conflicts))
 }
 
 fn group<'a>(

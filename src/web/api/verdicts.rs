@@ -90,7 +90,7 @@ pub(in crate::web) async fn submit(
         },
         reviewer: visitor.reviewer(sent.reviewer.as_deref())?,
         note: sent.note.filter(|note| !note.trim().is_empty()),
-        is_final: sent.is_final,
+        is_final: sent.is_final.then_some(true),
     };
     let record = async move |store: &mut Store| {
         let corpus = lookup::corpus(store, Some(&sent.corpus)).await?;
