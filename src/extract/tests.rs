@@ -1,5 +1,6 @@
 //! Compares the extractor with the plainest possible reading of the method, on random corpora.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
@@ -9,7 +10,7 @@ use crate::spill::Budget;
 use crate::text::testing::passages;
 use crate::thesaurus::{Hierarchy, Label};
 
-/// Whether each judged term is accepted.
+/// Whether each judged string is accepted. No two are spellings of one term.
 #[derive(Default)]
 struct Judgements(BTreeMap<String, bool>);
 
@@ -20,6 +21,8 @@ type Word = (String, char);
 struct Naive {
     /// Document, sentence, first word and end.
     occurrences: Vec<(usize, usize, usize, usize)>,
+    spellings: Vec<String>,
+    accepted: Option<bool>,
     t: u32,
     c: usize,
     c_value: f64,
@@ -30,6 +33,9 @@ struct Naive {
 }
 
 fn passes(filter: &str, classes: &str) -> bool {
+    if filter == "wide" {
+        return passes_wide(classes);
+    }
     let modifiers = |run: &str| run.chars().all(|class| "AN".contains(class));
     let Some(front) = classes.strip_suffix('N') else {
         return filter == "Noun Adj | Noun Prep Noun" && classes == "NA";
@@ -40,6 +46,32 @@ fn passes(filter: &str, classes: &str) -> bool {
         "open" => modifiers(&front.replacen("NP", "", 1)),
         _ => front == "NP",
     }
+}
+
+/// D is a participle, and # a number.
+fn passes_wide(classes: &str) -> bool {
+    let is_phrase = |run: &str, inside: &str| {
+        run.ends_with('N') && !run.starts_with('#') && run.chars().all(|it| inside.contains(it))
+    };
+    match classes.split_once('P') {
+        Some((head, rest)) => is_phrase(head, "AND") && is_phrase(rest, "AND"),
+        None => is_phrase(classes.strip_suffix('#').unwrap_or(classes), "AND#"),
+    }
+}
+
+/// What the spellings of a term share. Under `tuned`, a head is in the singular.
+fn key(string: &str, s: &Settings) -> String {
+    let mut words = words_of(string);
+    for at in 0..words.len() {
+        if s.preset == Preset::Tuned && words.get(at + 1).is_none_or(|&next| next == "of") {
+            words[at] = match words[at] {
+                "cells" => "cell",
+                "walls" => "wall",
+                other => other,
+            };
+        }
+    }
+    words.join(" ")
 }
 
 fn words_of(term: &str) -> Vec<&str> {
@@ -53,15 +85,13 @@ fn ranked(all: &BTreeMap<String, Naive>, score: fn(&Naive) -> f64) -> Vec<String
     terms.into_iter().map(|(term, _)| term.clone()).collect()
 }
 
-fn steered(list: &[String], share: usize, judgements: &Judgements) -> Vec<String> {
-    let first = &list[..list.len().div_ceil(share)];
-    let kept = first
-        .iter()
-        .filter(|t| judgements.0.get(*t) != Some(&false));
-    let accepted = list.iter().filter(|t| judgements.0.get(*t) == Some(&true));
-    BTreeSet::from_iter(kept.chain(accepted).cloned())
-        .into_iter()
-        .collect()
+/// The first part of a ranking, without its rejected terms and with all accepted ones.
+fn steered(all: &BTreeMap<String, Naive>, score: fn(&Naive) -> f64, share: usize) -> Vec<String> {
+    let list = ranked(all, score);
+    let first = list.len().div_ceil(share);
+    let chosen = (list.into_iter().enumerate())
+        .filter(|(at, term)| all[term].accepted.unwrap_or(*at < first));
+    chosen.map(|(_, term)| term).collect()
 }
 
 /// A thesaurus as labels with their paths from a root.
@@ -69,7 +99,9 @@ type Paths = Vec<(String, Vec<u8>)>;
 
 fn paths_of<'a>(term: &str, thesaurus: &'a Paths, s: &Settings) -> Vec<&'a Vec<u8>> {
     let paths = |label: &str| {
-        let same = thesaurus.iter().filter(|(other, _)| other == label);
+        let same = thesaurus
+            .iter()
+            .filter(|(other, _)| key(other, s) == key(label, s));
         Vec::from_iter(same.map(|(_, path)| path))
     };
     let mut words = words_of(term);
@@ -134,7 +166,8 @@ fn as_thesaurus(paths: &Paths) -> Thesaurus {
     }
 }
 
-fn naive_candidates(documents: &[Vec<Vec<Word>>], s: &Settings) -> BTreeMap<String, Naive> {
+/// Every string that passes the filter and the stop-list.
+fn naive_strings(documents: &[Vec<Vec<Word>>], s: &Settings) -> BTreeMap<String, Naive> {
     let filter = String::from(s.filter.clone());
     let mut all: BTreeMap<String, Naive> = BTreeMap::new();
     for (d, document) in documents.iter().enumerate() {
@@ -156,12 +189,36 @@ fn naive_candidates(documents: &[Vec<Vec<Word>>], s: &Settings) -> BTreeMap<Stri
         }
     }
     let stopped = |word: &str| s.stop_list.contains(word) && !s.prepositions.contains(word);
-    all.retain(|term, a| {
-        a.occurrences.len() >= s.least_frequency() as usize && !term.split(' ').any(stopped)
-    });
+    all.retain(|term, _| !term.split(' ').any(stopped));
+    all
+}
+
+/// The candidates by their labels, with their C-values.
+fn naive_candidates(
+    documents: &[Vec<Vec<Word>>],
+    s: &Settings,
+    judged: &Judgements,
+) -> BTreeMap<String, Naive> {
+    let is_tuned = s.preset == Preset::Tuned;
+    let mut strings = Vec::from_iter(naive_strings(documents, s));
+    // A term's label is its commonest spelling, and of equals the shortest.
+    strings.sort_by_key(|(string, a)| (Reverse(a.occurrences.len()), string.len()));
+    let mut by_key: BTreeMap<String, Naive> = BTreeMap::new();
+    for (string, counted) in strings {
+        let a = by_key.entry(key(&string, s)).or_default();
+        a.occurrences.extend(counted.occurrences);
+        a.accepted = a.accepted.or(judged.0.get(&string).copied());
+        a.spellings.push(string);
+    }
+    let is_frequent = |a: &Naive| a.occurrences.len() >= s.least_frequency() as usize;
+    let is_held = |a: &Naive| is_tuned && a.accepted.is_some();
+    let candidates = by_key
+        .into_values()
+        .filter(|a| is_frequent(a) || is_held(a));
+    let mut all = BTreeMap::from_iter(candidates.map(|a| (a.spellings[0].clone(), a)));
 
     let mut order: Vec<String> = all.keys().cloned().collect();
-    order.sort_by_key(|term| std::cmp::Reverse(words_of(term).len()));
+    order.sort_by_key(|term| Reverse(words_of(term).len()));
     for term in &order {
         let a = all.get_mut(term).unwrap();
         let length = term
@@ -176,10 +233,20 @@ fn naive_candidates(documents: &[Vec<Vec<Word>>], s: &Settings) -> BTreeMap<Stri
             f64::from(a.t) / a.c as f64
         };
         a.c_value = (length as f64).log2() * (f64::from(f) - nested);
-        a.kept = matches!(s.threshold, Threshold::Above(least) if a.c_value > least);
-        let (kept, added) = (a.kept, f.saturating_sub(a.t));
+        let tested = match is_tuned && length == 1 {
+            true => f64::from(f) - nested,
+            false => a.c_value,
+        };
+        let least = match s.threshold {
+            Threshold::Above(least) => least,
+            Threshold::None => 0.0,
+        };
+        a.kept = tested > least || s.threshold == Threshold::None || is_held(a);
+        let (revises, added) = (tested > least && is_frequent(a), f.saturating_sub(a.t));
+        let spellings = format!(" {} ", a.spellings.join(" | "));
+        let is_inside = |string: &String| spellings.contains(&format!(" {string} "));
         for (other, b) in &mut all {
-            if kept && other != term && format!(" {term} ").contains(&format!(" {other} ")) {
+            if revises && other != term && b.spellings.iter().any(is_inside) {
                 b.c += 1;
                 b.t += added;
             }
@@ -194,7 +261,7 @@ fn naive(
     judged: &Judgements,
     thesauri: &[Paths],
 ) -> BTreeMap<String, Naive> {
-    let mut all = naive_candidates(documents, s);
+    let mut all = naive_candidates(documents, s, judged);
     let around = |a: &Naive, width: usize| -> Vec<&Word> {
         let near = |&(d, n, start, end): &(usize, usize, usize, usize)| {
             let sentence: &Vec<Word> = &documents[d][n];
@@ -205,11 +272,11 @@ fn naive(
     let context = |a: &Naive| -> Vec<&String> {
         let words = around(a, s.window).into_iter();
         words
-            .filter(|word| "NAV".contains(word.1))
+            .filter(|word| "NAVD".contains(word.1))
             .map(|word| &word.0)
             .collect()
     };
-    let seeds = steered(&ranked(&all, |a| a.c_value), 20, judged);
+    let seeds = steered(&all, |a| a.c_value, 20);
     let seeds: Vec<_> = seeds.iter().map(|seed| context(&all[seed])).collect();
     for a in all.values_mut() {
         let weight = |word| {
@@ -217,11 +284,11 @@ fn naive(
         };
         a.nc_value = 0.8 * a.c_value + 0.2 * context(a).into_iter().map(weight).sum::<f64>();
     }
-    let context_terms = steered(&ranked(&all, |a| a.nc_value), 3, judged);
+    let context_terms = steered(&all, |a| a.nc_value, 3);
     let before = all.clone();
     for (term, a) in &mut all {
         let boundary = |word: &Word| match word.1 {
-            'V' => 1.2,
+            'V' | 'D' => 1.2,
             'P' => 1.1,
             'N' => 0.9,
             'A' => 0.7,
@@ -246,7 +313,8 @@ fn naive(
 fn random_documents(random: &mut Rng) -> Vec<Vec<Vec<Word>>> {
     // Some forms come under two classes, and "of" also as a noun.
     const WORDS: &str = "cell/N cell/N cell/N wall/N wall/N gène/N t/N basal/A basal/A wall/A \
-        good/A of/P of/P in/P of/N binds/V cell/V the/O ,/O";
+        good/A of/P of/P in/P of/N binds/V cell/V the/O ,/O cells/N cells/N walls/N \
+        coated/D 2/#";
     let words: Vec<&str> = WORDS.split(' ').collect();
     let sentence = |random: &mut Rng| -> Vec<Word> {
         let word = |_| {
@@ -256,7 +324,7 @@ fn random_documents(random: &mut Rng) -> Vec<Vec<Vec<Word>>> {
         (0..12).map(word).collect()
     };
     let mut documents = vec![Vec::new(); random.usize(1..4)];
-    for _ in 0..random.usize(1..30) {
+    for _ in 0..random.usize(1..36) {
         let mut words = sentence(random);
         words.truncate(random.usize(1..=12));
         let at = random.usize(..documents.len());
@@ -265,12 +333,15 @@ fn random_documents(random: &mut Rng) -> Vec<Vec<Vec<Word>>> {
     documents
 }
 
-fn random_settings(random: &mut Rng) -> Settings {
+fn random_settings(preset: Preset, random: &mut Rng) -> Settings {
+    if random.u8(..5) == 0 {
+        return preset.settings();
+    }
     let filters = [
         "noun",
         "adj-noun",
         "open",
-        "open",
+        "wide",
         "Noun Adj | Noun Prep Noun",
     ];
     let mut some = |words: &[&str]| {
@@ -287,10 +358,13 @@ fn random_settings(random: &mut Rng) -> Settings {
         min_frequency: MinFrequency::Times(random.u32(1..4)),
         min_words: random.usize(1..3),
         max_words: random.usize(2..7),
-        threshold: Threshold::Above(random.choice([0.0, 0.0, -1.0, 1.5]).unwrap()),
+        threshold: (random
+            .choice([None, Some(0.0), Some(-1.0), Some(1.5)])
+            .unwrap())
+        .map_or(Threshold::None, Threshold::Above),
         window: random.usize(0..4),
         term_window: random.usize(0..7),
-        ..Preset::Paper.settings()
+        ..preset.settings()
     }
 }
 
@@ -363,25 +437,36 @@ fn extract(
                 .find(|(key, _)| *key == place.passage)
                 .unwrap();
             let chars = passage.text.chars().skip(place.first_char as usize);
-            assert_eq!(
-                String::from_iter(chars.take(place.chars as usize)),
-                candidate.text
-            );
+            let written = String::from_iter(chars.take(place.chars as usize));
+            assert_eq!(key(&written, s), key(&candidate.text, s));
         }
     }
     ranking
 }
 
 #[test]
-fn the_extractor_agrees_with_a_naive_one_on_any_number_of_threads_and_under_any_budget() {
-    let (mut nested, mut with_semantic_weight) = (0, 0);
+fn the_extractor_agrees_with_a_naive_one_under_paper() {
+    assert_agrees(Preset::Paper);
+}
+
+/// The score has no naive form, so this checks only that the terms are ranked by it.
+#[test]
+fn the_extractor_agrees_with_a_naive_one_under_tuned() {
+    assert_agrees(Preset::Tuned);
+}
+
+/// Each seed has its own settings, verdicts, thesauri, memory budget and number of threads.
+fn assert_agrees(preset: Preset) {
+    let (mut nested, mut with_semantic_weight, mut merged) = (0, 0, 0);
     for seed in 0..300 {
         let random = &mut Rng::with_seed(seed);
-        let (documents, settings) = (random_documents(random), random_settings(random));
+        let (documents, settings) = (random_documents(random), random_settings(preset, random));
         let mut judged = Judgements::default();
-        for term in naive_candidates(&documents, &settings).into_keys() {
-            if seed % 2 == 0 && random.u8(..5) == 0 {
-                judged.0.insert(term, random.bool());
+        let mut judged_terms = BTreeSet::new();
+        for string in naive_strings(&documents, &settings).into_keys() {
+            if seed % 2 == 0 && random.u8(..5) == 0 && judged_terms.insert(key(&string, &settings))
+            {
+                judged.0.insert(string, random.bool());
             }
         }
         let thesauri: Vec<Paths> = (0..seed % 3).map(|_| random_paths(random)).collect();
@@ -405,7 +490,12 @@ fn the_extractor_agrees_with_a_naive_one_on_any_number_of_threads_and_under_any_
             );
             assert!(close(a.c_value, b.c_value), "seed {seed}: {}", a.text);
             nested += usize::from(b.c > 1);
+            merged += usize::from(b.spellings.len() > 1);
         }
+        let mut by_score = Vec::from_iter(&ranking.terms);
+        by_score.sort_by_key(|term| -(term.score() * 1e6).round() as i64);
+        let ranks = by_score.iter().map(|term| term.ranks.score as usize);
+        assert!(ranks.eq(1..=by_score.len()), "seed {seed}");
         let orders = [
             ranked(&expected, |a| a.occurrences.len() as f64),
             ranked(&expected, |a| a.c_value),
@@ -441,4 +531,5 @@ fn the_extractor_agrees_with_a_naive_one_on_any_number_of_threads_and_under_any_
         nested > 300 && with_semantic_weight > 100,
         "{nested} {with_semantic_weight}"
     );
+    assert_eq!(merged > 300, preset == Preset::Tuned, "{merged}");
 }

@@ -1,7 +1,8 @@
 //! `db distribute`, and upgrades afterwards.
 
 use crate::support::citus::Citus;
-use crate::support::{Sandbox, Session, finish, with_eyes};
+use crate::support::release::Release;
+use crate::support::{ADDING_WORKERS, Sandbox, Session, finish, with_eyes};
 use crate::{CLUSTER, answers, assert_laid_out, fill};
 
 #[test]
@@ -130,13 +131,32 @@ fn a_worker_can_be_added_later() {
 
 #[test]
 fn the_tables_of_a_later_migration_are_distributed_too() {
-    let sandbox = with_eyes(Sandbox::distributed(&CLUSTER));
-    sandbox.sql(
-        "DROP TABLE termbase_data.sign_in, termbase_data.credential;
-         DELETE FROM termbase_data.migrations WHERE version = 7",
-    );
-    sandbox.run("terms").says(1, "db migrate");
+    let (release, sandbox) = (Release::first(), Sandbox::undistributed(&CLUSTER));
+    release.load_database(&sandbox);
+    // `db distribute` refuses an older database, so these are its steps.
+    let urls = &sandbox.on_citus.as_ref().unwrap().urls;
+    for (url, server) in urls.iter().zip(&CLUSTER.servers) {
+        Session::open(url).sql("CREATE EXTENSION citus");
+        let add = match *url == sandbox.url {
+            true => "citus_set_coordinator_host",
+            false => "citus_add_node",
+        };
+        let (host, port) = (server.host_str().unwrap(), server.port().unwrap());
+        let _turn = ADDING_WORKERS.lock();
+        sandbox.sql(&format!("SELECT {add}('{host}', {port})"));
+    }
+    sandbox.sql(concat!(
+        "SET citus.multi_shard_modify_mode = sequential; SET citus.shard_count = 4;",
+        include_str!("../../src/store/distribute.sql")
+    ));
+    sandbox.run("corpora").says(1, "db migrate");
+    sandbox.ok("db backup b.backup");
     sandbox.ok("db migrate");
     assert_laid_out(&sandbox);
-    sandbox.ok("credentials add retina");
+
+    let restored = Sandbox::plain();
+    restored.ok(&format!("db restore '{}'", sandbox.path("b.backup").display()));
+    assert_eq!(sandbox.everything(), restored.everything());
+    sandbox.ok("verdict reject 'check valve' --corpus pumps");
+    sandbox.run("refresh --force").says(0, "published");
 }

@@ -38,6 +38,9 @@ pub const TORN: &str = "
     WHERE terms <> (SELECT count(*) FROM termbase.terms)
         OR (SELECT sum(frequency) FROM termbase.terms) IS DISTINCT FROM (SELECT sum(frequency) FROM termbase.term_documents)";
 
+/// Citus alters a role as it adds a worker, which two databases cannot do at once.
+pub static ADDING_WORKERS: Mutex<()> = Mutex::new(());
+
 /// The shared cluster's URL, and a process that removes the cluster when this one has ended.
 static CLUSTER: LazyLock<(String, Child)> = LazyLock::new(|| {
     let home = TempDir::new().unwrap().keep();
@@ -256,9 +259,7 @@ impl Sandbox {
     }
 
     pub fn run(&self, line: &str) -> Outcome {
-        // Citus alters a role as it adds a worker, which two databases cannot do at once.
-        static TURN: Mutex<()> = Mutex::new(());
-        let _turn = line.starts_with("db distribute").then(|| TURN.lock());
+        let _turn = line.starts_with("db distribute").then(|| ADDING_WORKERS.lock());
         run(&mut self.command(line))
     }
 

@@ -5,6 +5,7 @@
 
 mod answers;
 mod interface;
+mod older;
 mod upgrade;
 
 use std::collections::BTreeSet;
