@@ -7,14 +7,17 @@ use serde_json::json;
 use super::commands::name;
 use super::terms::Limit;
 use super::{App, Status};
-use crate::jobs::{lookup, queue};
-use crate::store::Listing;
+use crate::jobs::queue;
+use crate::store::{Listing, Scope, Store, Version};
 
 #[derive(Args)]
 pub(super) struct QueueArgs {
     /// List what this reviewer has not judged, though others may have [default: what nobody has]
     #[arg(long, value_name = "NAME", value_parser = name)]
     reviewer: Option<String>,
+    /// Only what others have judged, as a fair sample, and without their verdicts
+    #[arg(long, requires = "reviewer")]
+    judged_by_others: bool,
     #[command(flatten)]
     limit: Limit,
 }
@@ -22,19 +25,20 @@ pub(super) struct QueueArgs {
 impl QueueArgs {
     pub(super) async fn run(self, app: &App) -> Result<Status> {
         let (mut store, corpus) = app.corpus().await?;
-        let latest = lookup::version(&mut store, &corpus, None).await?;
         let limit = self.limit.rows().unwrap_or(usize::MAX);
-        let next = queue::next(
-            &mut store,
-            &corpus,
-            &latest,
-            self.reviewer.as_deref(),
-            limit,
-        )
-        .await?;
+        let scope = match self.reviewer.as_deref() {
+            Some(reviewer) if self.judged_by_others => Scope::JudgedByOthers(reviewer),
+            reviewer => reviewer.into(),
+        };
+        let choose = async |store: &mut Store, latest: &Version| {
+            queue::next(store, &corpus, latest, scope, limit).await
+        };
+        let (latest, next) = queue::on_latest(&mut store, &corpus, choose).await?;
         if next.is_empty() && limit > 0 {
             app.terminal.note("No term is left to review.");
         }
+        // A score and a rank follow the verdicts once a refresh has seen them.
+        let shows_all = !self.judged_by_others;
         let rows = next.into_iter().map(|(term, chance)| {
             vec![
                 json!(term.term),
@@ -42,11 +46,11 @@ impl QueueArgs {
                 json!(latest.number),
                 json!(term.term_id.to_string()),
                 json!(chance),
-                json!(term.score),
-                json!(term.rank),
+                json!(shows_all.then_some(term.score)),
+                json!(shows_all.then_some(term.rank)),
                 json!(term.frequency),
                 json!(term.c_value),
-                json!(term.verdict),
+                json!(term.verdict.filter(|_| shows_all)),
             ]
         });
         let columns = [
@@ -61,9 +65,12 @@ impl QueueArgs {
             "c_value",
             "verdict",
         ];
-        app.print(
-            &Listing::new(&columns, rows),
-            &["term", "chance", "rank", "frequency"],
-        )
+        let brief = [
+            "term",
+            "chance",
+            if shows_all { "rank" } else { "c_value" },
+            "frequency",
+        ];
+        app.print(&Listing::new(&columns, rows), &brief)
     }
 }

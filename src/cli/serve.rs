@@ -10,9 +10,9 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::{mpsc, oneshot};
 
 use super::access::socket_address;
-use super::commands::ReviewerArg;
+use super::commands::name;
 use super::{App, Status};
-use crate::jobs::{Progress, lookup};
+use crate::jobs::{Progress, Usage, lookup};
 use crate::web::{self, Access, Hosts};
 
 const DEFAULT_PORT: u16 = 8417;
@@ -30,8 +30,9 @@ pub(super) struct ServeArgs {
     /// Let in only those with a credential from `termbase credentials add`
     #[arg(long)]
     sign_in: bool,
-    #[command(flatten)]
-    reviewer: ReviewerArg,
+    /// Whose verdicts they are, without sign-in [default: each browser asks for a name]
+    #[arg(long, value_name = "NAME", value_parser = name)]
+    reviewer: Option<String>,
 }
 
 fn address(typed: &str) -> Result<SocketAddr, &'static str> {
@@ -51,7 +52,12 @@ impl ServeArgs {
         }
         let is_local = self.listen.ip().is_loopback();
         let access = match is_local && self.allow_host.is_empty() && !self.sign_in {
-            true => Access::Local(self.reviewer.name()?),
+            true => Access::Local {
+                is_named: self.reviewer.is_some(),
+                name: (self.reviewer.or_else(|| whoami::username().ok())).ok_or_else(|| {
+                    Usage("this account has no login name; give --reviewer".into())
+                })?,
+            },
             false => Access::SignIn,
         };
         let listener = TcpListener::bind(self.listen).await.with_context(|| {

@@ -68,7 +68,7 @@ pub(super) struct TermsArgs {
         ignore_case = true
     )]
     verdict: Vec<VerdictFilter>,
-    /// Only terms with a spelling that holds this text, in any letter case
+    /// Only terms with a spelling that holds this text, whatever the case, accents and hyphens
     #[arg(long = "match", value_name = "TEXT")]
     containing: Option<String>,
     /// Only terms first found on this day (YYYY-MM-DD, local time) or later

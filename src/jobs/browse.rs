@@ -52,7 +52,7 @@ impl Shelf {
         let published = names.iter().find(|name| name.number == latest.number);
         let place = self.place((version.id, latest.id, published.map(|it| it.created_at)));
         let load = async || {
-            let terms = store.ranked_terms(version, &latest).await?;
+            let terms = store.ranked_terms(corpus, version, &latest).await?;
             anyhow::Ok(Arc::new(Loaded {
                 ranked: Ranked::new(terms),
                 verdicts: Default::default(),

@@ -50,10 +50,19 @@ pub(crate) async fn sign_in(
     Ok(is_right.await?.then_some(cookie))
 }
 
-pub(crate) async fn reviewer(store: &mut Store, cookie: &str) -> Result<Option<String>> {
-    Ok(store.signed_in_reviewer(&digest(cookie)).await?)
+/// Whose is the first of a browser's cookies that this database knows.
+pub(crate) async fn reviewer(store: &mut Store, cookies: &[String]) -> Result<Option<String>> {
+    for cookie in cookies {
+        if let Some(reviewer) = store.signed_in_reviewer(&digest(cookie)).await? {
+            return Ok(Some(reviewer));
+        }
+    }
+    Ok(None)
 }
 
-pub(crate) async fn sign_out(store: &mut Store, cookie: &str) -> Result<()> {
-    Ok(store.end_sign_in(&digest(cookie)).await?)
+pub(crate) async fn sign_out(store: &mut Store, cookies: &[String]) -> Result<()> {
+    for cookie in cookies {
+        store.end_sign_in(&digest(cookie)).await?;
+    }
+    Ok(())
 }

@@ -9,7 +9,7 @@ use super::entries::{self, Changed};
 use crate::exchange::{Entry, Status, Synonym};
 use crate::store::{Corpus, Found, Store};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Field {
     Definition,
@@ -26,13 +26,14 @@ pub(crate) enum Field {
 
 pub(crate) type Form = BTreeMap<Field, String>;
 
-/// Someone else has changed a field since the form was filled.
+/// What someone else has put into these fields since the form was filled.
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "someone has changed this entry meanwhile, and it now says \"{0}\"; copy what you wrote, and \
-     load the page again"
-)]
-pub(crate) struct Overtaken(String);
+#[error("someone has changed this entry meanwhile, and it now says {}", quoted(.0))]
+pub(crate) struct Overtaken(pub Form);
+
+fn quoted(fields: &Form) -> String {
+    Vec::from_iter(fields.values().map(|text| format!("\"{text}\""))).join(" and ")
+}
 
 pub(crate) fn form(entry: &Entry) -> Form {
     fn lines(items: &[impl ToString]) -> String {
@@ -108,11 +109,13 @@ pub(crate) async fn save(
         }
         entry.tidy(&language);
         let after = form(entry);
-        for field in fields.keys() {
-            let now = &before[field];
-            if was.get(field).is_some_and(|was| was != now) && after[field] != *now {
-                bail!(Overtaken(now.clone()));
-            }
+        let mut theirs = before;
+        theirs.retain(|field, now| {
+            let has_changed = was.get(field).is_some_and(|was| was != now);
+            fields.contains_key(field) && has_changed && after[field] != *now
+        });
+        if !theirs.is_empty() {
+            bail!(Overtaken(theirs));
         }
         Ok(())
     };

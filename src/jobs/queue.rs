@@ -1,53 +1,115 @@
 //! Chooses the terms to review next: those that the verdicts so far make the likeliest.
+//!
+//! A second opinion is worth something only if it is independent. So a named reviewer's queue learns
+//! from that reviewer's verdicts alone, and uses no measure that a refresh has steered by verdicts.
 
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::lookup;
 use crate::extract::{Example, Model, percent};
-use crate::store::{Corpus, Queued, Store, Version};
+use crate::store::{Corpus, EvidenceWeights, Queued, Scope, Store, Version};
 
-/// The open terms that are scored afresh, at least. Those further down have to wait for a refresh.
+/// The terms without a verdict that are scored afresh, at least. Those further down have to wait for
+/// a refresh.
 const POOL: usize = 10_000;
+/// The one piece of evidence that verdicts steer, since they choose the seed terms.
+const STEERED: &str = "context";
 
-/// The next `limit` terms of the latest version, each with its chance in percent, the best first.
-pub(crate) async fn next(
+/// Runs a job on the latest version, and again if a refresh publishes meanwhile. The refresh may
+/// have deleted the rows that the job was about to read.
+pub(crate) async fn on_latest<T>(
+    store: &mut Store,
+    corpus: &Corpus,
+    job: impl AsyncFn(&mut Store, &Version) -> Result<T>,
+) -> Result<(Version, T)> {
+    let mut latest = lookup::version(store, corpus, None).await?;
+    loop {
+        let done = job(store, &latest).await?;
+        let used = std::mem::replace(&mut latest, lookup::version(store, corpus, None).await?);
+        if used.id == latest.id {
+            return Ok((latest, done));
+        }
+    }
+}
+
+/// The next `limit` terms of the latest version, each with its chance in percent.
+pub(crate) async fn next<'a>(
     store: &mut Store,
     corpus: &Corpus,
     latest: &Version,
-    reviewer: Option<&str>,
+    scope: impl Into<Scope<'a>>,
     limit: usize,
 ) -> Result<Vec<(Queued, f64)>> {
-    let open = i64::try_from(limit.max(POOL)).unwrap_or(i64::MAX);
-    let pool = store.queue_pool(corpus, latest, reviewer, open).await?;
+    let scope = scope.into();
+    let unjudged = i64::try_from(limit.max(POOL)).unwrap_or(i64::MAX);
+    let pool = store.queue_pool(corpus, latest, scope, unjudged).await?;
+    if !pool.iter().any(|term| term.is_open) {
+        return Ok(Vec::new());
+    }
+    let view = match scope {
+        Scope::Unjudged => View::Whole,
+        _ => View::Blind(store.evidence_weights(latest, STEERED).await?),
+    };
+    let is_sample = matches!(scope, Scope::JudgedByOthers(_));
     let choose = move || {
-        let judged = pool
-            .iter()
-            .filter_map(|term| Some((example(term), term.accepted?)));
-        let model = Model::fit(&Vec::from_iter(judged));
-        let with_chance = |term: Queued| {
-            let example = example(&term);
-            let learned = model
-                .as_ref()
-                .map_or(0.0, |model| model.correction(&example));
-            let chance = percent(example.prior + learned);
-            (term, chance)
-        };
-        let open = pool.into_par_iter().filter(|term| term.is_open);
-        let mut queue: Vec<_> = open.map(with_chance).collect();
-        // The sort is stable, so ties stay in the order of their ranks.
-        queue.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut queue = with_chances(pool, &view);
+        match view {
+            // An id is a hash, so any part of this order is a fair sample.
+            _ if is_sample => queue.sort_by_key(|(term, _)| term.term_id),
+            // The sort is stable, so ties stay in the order of their ranks.
+            View::Whole => queue.sort_by(|a, b| b.1.total_cmp(&a.1)),
+            View::Blind(_) => {
+                queue.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.c_rank.cmp(&b.0.c_rank)))
+            }
+        }
         queue.truncate(limit);
         queue
     };
     Ok(tokio::task::spawn_blocking(choose).await?)
 }
 
-fn example(term: &Queued) -> Example<'_> {
-    // The NC-value is no chance. This makes the term at rank 100 an even one.
-    let by_rank = || (100.0 / f64::from(term.rank)).ln() / 2.0;
-    Example {
-        term: &term.term,
-        prior: term.prior.unwrap_or_else(by_rank),
-        evidence: term.evidence().into(),
+/// The open terms of the pool, each with its chance by a model of the judged ones.
+fn with_chances(pool: Vec<Queued>, view: &View) -> Vec<(Queued, f64)> {
+    let judged = (pool.iter()).filter_map(|term| Some((view.example(term), term.accepted?)));
+    let model = Model::fit(&Vec::from_iter(judged));
+    let with_chance = |term: Queued| {
+        let example = view.example(&term);
+        let learned = (model.as_ref()).map_or(0.0, |model| model.correction(&example));
+        let chance = percent(example.prior + learned);
+        (term, chance)
+    };
+    let open = pool.into_par_iter().filter(|term| term.is_open);
+    open.map(with_chance).collect()
+}
+
+/// What the model is shown of a term.
+enum View {
+    Whole,
+    /// All but the evidence with these weights, where the version has evidence.
+    Blind(Option<EvidenceWeights>),
+}
+
+impl View {
+    fn example<'a>(&self, term: &'a Queued) -> Example<'a> {
+        // The NC-value is no chance. This makes the term at rank 100 an even one.
+        let by_rank = |rank| (100.0 / f64::from(rank)).ln() / 2.0;
+        let mut evidence = term.evidence();
+        let prior = match (self, term.prior) {
+            (Self::Whole, None) => by_rank(term.rank),
+            (Self::Blind(_), None) => by_rank(term.c_rank),
+            (Self::Blind(Some(steered)), Some(prior)) => {
+                let thousandths = std::mem::take(&mut evidence[steered.at]);
+                let rest = prior - steered.of(term) * f64::from(thousandths) / 1000.0;
+                // Otherwise the error of that subtraction would break ties.
+                (rest * 1e9).round() / 1e9
+            }
+            (_, Some(prior)) => prior,
+        };
+        Example {
+            term: &term.term,
+            prior,
+            evidence: evidence.into(),
+        }
     }
 }

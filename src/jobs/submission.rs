@@ -1,12 +1,21 @@
 //! Records and undoes the verdicts that a page sends.
 //!
 //! The page names each submission, and sends it until it has an answer. It may come long after its
-//! terms were shown, when a refresh has merged or dropped them.
+//! terms were shown, when a refresh has merged or dropped them, or the reviewer has judged them
+//! elsewhere.
 
-use anyhow::{Result, ensure};
+mod history;
 
-use super::find;
-use crate::store::{Corpus, Found, Listing, NewVerdict, Store, term_id};
+use anyhow::{Result, bail, ensure};
+use chrono::Local;
+use foldhash::HashMap;
+use serde::Serialize;
+use serde_json::Value;
+
+use self::history::History;
+use super::{count, find};
+use crate::formats::excerpt;
+use crate::store::{Corpus, Found, NewVerdict, OwnVerdict, Store, term_id};
 use crate::text::normalise_term;
 
 /// A term as it was shown.
@@ -14,22 +23,155 @@ pub(crate) struct Shown {
     pub term: String,
     /// Without it, the term is taken as typed, and must be known.
     pub id: Option<i64>,
+    /// The last row of its history that the page knew of. Without it, a verdict replaces any other.
+    pub seen: Option<i64>,
 }
 
-/// Records a verdict on every term, unless that submission has been recorded. Lists how each term
-/// now stands.
+pub(crate) struct Submission<'a> {
+    pub id: &'a str,
+    pub reviewer: &'a str,
+    /// The submissions that the page has made since it saw its terms.
+    pub after: &'a [String],
+}
+
+/// How a term stands after a submission.
+#[derive(Serialize)]
+pub(crate) struct Outcome {
+    #[serde(flatten)]
+    standing: Value,
+    /// Whether the submission added to its history.
+    recorded: bool,
+}
+
+/// The reviewer has said something of these terms that the page did not know.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub(crate) struct Stale {
+    message: String,
+    /// Their ids, as they were shown.
+    pub terms: Vec<i64>,
+    /// With this as each term's `seen`, the submission replaces what the reviewer has said so far.
+    pub seen: i64,
+}
+
+struct Histories(HashMap<i64, Vec<OwnVerdict>>);
+
+impl Histories {
+    async fn read(
+        store: &mut Store,
+        corpus: &Corpus,
+        reviewer: &str,
+        terms: &[Found],
+    ) -> Result<Self> {
+        let ids = Vec::from_iter(terms.iter().map(|term| term.id));
+        Ok(Self(store.own_histories(corpus, reviewer, &ids).await?))
+    }
+
+    fn of(&self, id: i64) -> History<'_> {
+        History(self.0.get(&id).map_or(&[], Vec::as_slice))
+    }
+
+    fn have(&self, submission: &str) -> bool {
+        self.0.values().any(|rows| History(rows).has(submission))
+    }
+}
+
+/// Records a verdict on every term, unless that submission has been recorded. It is refused if it
+/// would replace a verdict of the reviewer's that the page did not know.
 pub(crate) async fn judge(
     store: &mut Store,
     corpus: &Corpus,
-    submission: &str,
-    shown: &[Shown],
+    submission: &Submission<'_>,
+    mut shown: Vec<Shown>,
     verdict: &NewVerdict,
-) -> Result<Listing> {
-    let terms = terms(store, corpus, shown).await?;
-    store
-        .add_verdicts_once(corpus, &terms, verdict, Some(submission))
-        .await?;
-    Ok(store.list_verdicts_on(corpus, &terms).await?)
+) -> Result<Vec<Outcome>> {
+    // This is the order in which `terms` gives them.
+    shown.sort_by_key(|it| it.id.is_some());
+    let terms = terms(store, corpus, &shown).await?;
+    let histories = Histories::read(store, corpus, submission.reviewer, &terms).await?;
+    if !histories.have(submission.id) {
+        refuse_if_stale(&histories, submission, &shown, &terms, verdict)?;
+        (store.add_verdicts_once(corpus, &terms, verdict, Some(submission.id))).await?;
+    }
+    outcomes(store, corpus, submission, &terms).await
+}
+
+fn refuse_if_stale(
+    histories: &Histories,
+    submission: &Submission,
+    shown: &[Shown],
+    terms: &[Found],
+    verdict: &NewVerdict,
+) -> Result<()> {
+    let overtaken = Vec::from_iter(shown.iter().zip(terms).filter_map(|(shown, term)| {
+        let last = (histories.of(term.id)).overtakes(verdict, shown.seen?, submission.after)?;
+        Some((shown.id.unwrap_or(term.id), term, last))
+    }));
+    let Some((_, term, last)) = overtaken.first() else {
+        return Ok(());
+    };
+    let mut said = last.verdict.map_or("withdrawn", |it| it.name()).to_owned();
+    if last.is_final {
+        said += ", final";
+    }
+    if let Some(note) = &last.note {
+        said += &format!(", with the note \"{}\"", excerpt(note));
+    }
+    let time = last
+        .decided_at
+        .with_timezone(&Local)
+        .format("%-d %b, %H:%M");
+    let others = match overtaken.len() - 1 {
+        0 => String::new(),
+        others => format!(", and those on {}", count(others, "more term")),
+    };
+    let rows = histories.0.values().flatten();
+    bail!(Stale {
+        message: format!(
+            "it would replace the verdict that \"{}\" gave on \"{}\" elsewhere ({said}; {time}){others}",
+            submission.reviewer, term.term
+        ),
+        terms: overtaken.iter().map(|it| it.0).collect(),
+        seen: rows.map(|row| row.verdict_id).max().unwrap_or_default(),
+    })
+}
+
+async fn outcomes(
+    store: &mut Store,
+    corpus: &Corpus,
+    submission: &Submission<'_>,
+    terms: &[Found],
+) -> Result<Vec<Outcome>> {
+    let histories = Histories::read(store, corpus, submission.reviewer, terms).await?;
+    let standing = store.list_verdicts_on(corpus, terms).await?.read()?;
+    let outcome = |(standing, term): (Value, &Found)| Outcome {
+        standing,
+        recorded: histories.of(term.id).has(submission.id),
+    };
+    Ok(standing.into_iter().zip(terms).map(outcome).collect())
+}
+
+/// For each term, the row with which the reviewer withdrew their verdict, or 0 if that is not their
+/// last word.
+pub(super) async fn withdrawals(
+    store: &mut Store,
+    corpus: &Corpus,
+    reviewer: &str,
+    terms: &[i64],
+) -> Result<Vec<i64>> {
+    let histories = Histories(store.own_histories(corpus, reviewer, terms).await?);
+    let withdrawal = |&id: &i64| {
+        histories
+            .of(id)
+            .last_word()
+            .filter(|it| it.verdict.is_none())
+    };
+    Ok(Vec::from_iter(
+        terms
+            .iter()
+            .map(withdrawal)
+            .map(|row| row.map_or(0, |it| it.verdict_id)),
+    ))
 }
 
 /// What the terms have become, the typed ones first.
@@ -83,20 +225,28 @@ async fn dropped(store: &mut Store, corpus: &Corpus, label: &str, id: i64) -> Re
     }))
 }
 
-/// Restores what the reviewer had said before the submission `undone`, by adding to the history.
+/// Restores what the reviewer had said before the submission `undone`, by adding to the history. It
+/// leaves the terms that they have judged again since.
 pub(crate) async fn undo(
     store: &mut Store,
     corpus: &Corpus,
-    submission: &str,
+    submission: &Submission<'_>,
     undone: &str,
-    reviewer: &str,
-) -> Result<Listing> {
-    let terms = store
-        .undo_submission(corpus, reviewer, undone, submission)
-        .await?;
+) -> Result<Vec<Outcome>> {
+    let reviewer = submission.reviewer;
+    let terms = store.submitted_terms(corpus, reviewer, undone).await?;
     ensure!(
         !terms.is_empty(),
         "the verdict to undo is not one that \"{reviewer}\" has given"
     );
-    Ok(store.list_verdicts_on(corpus, &terms).await?)
+    if (store
+        .submitted_terms(corpus, reviewer, submission.id)
+        .await?)
+        .is_empty()
+    {
+        let histories = Histories::read(store, corpus, reviewer, &terms).await?;
+        let rows = Vec::from_iter(terms.iter().flat_map(|it| histories.of(it.id).undo(undone)));
+        store.restore_verdicts(corpus, submission.id, &rows).await?;
+    }
+    outcomes(store, corpus, submission, &terms).await
 }

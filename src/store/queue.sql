@@ -1,21 +1,28 @@
--- $1 corpus, $2 version, $3 reviewer, $4 the most open terms
-WITH closed AS (
-    SELECT DISTINCT term_id FROM termbase_data.standing_verdict
-    WHERE corpus_id = $1 AND ($3::text IS NULL OR reviewer = $3 AND NOT imported OR final)
-), judged AS (
-    SELECT term_id, verdict, CASE WHEN NOT imported THEN nullif(verdict, 'unsure') = 'accepted' END AS accepted
-    FROM termbase_data.combined_verdict WHERE corpus_id = $1
-), open AS (
-    SELECT term_id FROM termbase_data.score s
-    WHERE version_id = $2 AND NOT EXISTS (SELECT FROM closed WHERE closed.term_id = s.term_id)
-    ORDER BY rank
-    LIMIT $4
+-- $1 corpus, $2 version, $3 reviewer, $4 the most terms that nobody has judged,
+-- $5 whether to leave out the terms that only an import has accepted
+WITH judged AS MATERIALIZED (
+    SELECT term_id, verdict, imported FROM termbase_data.combined_verdict WHERE corpus_id = $1
+), said AS MATERIALIZED (
+    SELECT term_id, bool_or(final) AS is_final,
+        min(verdict) FILTER (WHERE reviewer = $3 AND NOT imported) AS own
+    FROM termbase_data.standing_verdict WHERE corpus_id = $1 AND $3::text IS NOT NULL
+    GROUP BY term_id
+), pool AS MATERIALIZED (
+    SELECT term_id, verdict,
+        nullif(CASE WHEN $3 IS NOT NULL THEN own WHEN NOT imported THEN verdict END, 'unsure') = 'accepted' AS accepted,
+        $3 IS NOT NULL AND own IS NULL AND NOT is_final AND NOT ($5 AND imported) AS is_open
+    FROM judged LEFT JOIN said USING (term_id)
+    UNION ALL (
+        SELECT term_id, NULL, NULL, true FROM termbase_data.score s
+        WHERE version_id = $2 AND NOT EXISTS (SELECT FROM judged WHERE judged.term_id = s.term_id)
+        ORDER BY rank
+        LIMIT $4
+    )
 )
-SELECT a.term, a.term_id, s.rank, s.score, s.frequency, s.c_value, s.nc_value, a.prior, a.evidence,
-    judged.verdict AS "verdict?", judged.accepted, open.term_id IS NOT NULL AS "is_open!"
-FROM open
-FULL JOIN judged USING (term_id)
+SELECT a.term, a.term_id, a.length, s.rank, s.c_rank, s.score, s.frequency, s.c_value, s.nc_value, a.prior,
+    a.evidence, pool.verdict AS "verdict?", pool.accepted, pool.is_open AS "is_open!"
+FROM pool
 JOIN termbase_data.score s USING (term_id)
 JOIN termbase_data.candidate a USING (version_id, term_id)
-WHERE version_id = $2 AND (open.term_id IS NOT NULL OR judged.accepted IS NOT NULL)
+WHERE version_id = $2 AND (pool.is_open OR pool.accepted IS NOT NULL)
 ORDER BY s.rank

@@ -1,10 +1,33 @@
-//! One reviewer's work on the review page: taking it back, and counting it.
+//! One reviewer's work on the review page: reading it, taking it back, and counting it.
 
+use chrono::{DateTime, Utc};
+use foldhash::HashMap;
 use serde::Serialize;
 use sqlx::Connection;
 
 use super::current_verdicts::{combine, hold_latest_version};
-use super::{Corpus, Found, Result, Store};
+use super::{Corpus, Found, Result, Store, Verdict};
+
+/// A row of one reviewer's history.
+pub(crate) struct OwnVerdict {
+    /// The term that the latest version has the string under, or else the string.
+    pub term_id: i64,
+    pub string_id: i64,
+    pub verdict_id: i64,
+    /// `None` for a withdrawal.
+    pub verdict: Option<Verdict>,
+    pub is_final: bool,
+    pub note: Option<String>,
+    pub submission: Option<String>,
+    pub decided_at: DateTime<Utc>,
+}
+
+/// A row of the history that an undo makes stand again, or withdraws.
+pub(crate) struct Restored {
+    pub string_id: i64,
+    pub verdict_id: i64,
+    pub stands: bool,
+}
 
 #[derive(Serialize)]
 pub(crate) struct OwnTally {
@@ -15,30 +38,84 @@ pub(crate) struct OwnTally {
 }
 
 impl Store {
-    /// Gives again, as `submission`, what the reviewer had said on the terms of `undone` before it.
-    /// Returns those terms.
-    pub(crate) async fn undo_submission(
+    /// The reviewer's history of each of `terms` that has one, under all its spellings, oldest first.
+    pub(crate) async fn own_histories(
         &mut self,
         corpus: &Corpus,
         reviewer: &str,
-        undone: &str,
-        submission: &str,
-    ) -> Result<Vec<Found>> {
-        let mut transaction = self.connection.begin().await?;
-        hold_latest_version(&mut transaction, corpus).await?;
-        let terms = sqlx::query_file_as!(
-            Found,
-            "src/store/undo.sql",
+        terms: &[i64],
+    ) -> Result<HashMap<i64, Vec<OwnVerdict>>> {
+        let rows = sqlx::query_as!(
+            OwnVerdict,
+            r#"WITH spelling AS MATERIALIZED (
+                   SELECT id AS term_id, id AS string_id FROM unnest($3::int8[]) AS id
+                   UNION
+                   SELECT term_id, variant_id FROM termbase_data.alias
+                   WHERE term_id = ANY($3)
+                       AND version_id = (SELECT latest_version_id FROM termbase_data.corpus WHERE corpus_id = $1)
+               )
+               SELECT s.term_id AS "term_id!", v.term_id AS string_id, verdict_id, verdict AS "verdict: _",
+                   final AS is_final, note, submission, decided_at
+               FROM termbase_data.verdict v JOIN spelling s ON s.string_id = v.term_id
+               WHERE corpus_id = $1 AND v.term_id = ANY(ARRAY(SELECT string_id FROM spelling))
+                   AND reviewer = $2 AND NOT imported
+               ORDER BY verdict_id"#,
             corpus.id,
             reviewer,
-            undone,
-            submission
+            terms
         );
-        let terms = terms.fetch_all(&mut *transaction).await?;
-        let ids = Vec::from_iter(terms.iter().map(|term| term.id));
-        combine(&mut transaction, corpus, &ids).await?;
-        transaction.commit().await?;
-        Ok(terms)
+        let mut histories = HashMap::<_, Vec<_>>::default();
+        for row in rows.fetch_all(&mut self.connection).await? {
+            histories.entry(row.term_id).or_default().push(row);
+        }
+        Ok(histories)
+    }
+
+    /// The terms of the latest version on which a submission recorded something.
+    pub(crate) async fn submitted_terms(
+        &mut self,
+        corpus: &Corpus,
+        reviewer: &str,
+        submission: &str,
+    ) -> Result<Vec<Found>> {
+        let terms = sqlx::query_as!(
+            Found,
+            r#"SELECT DISTINCT ON (1) coalesce((
+                       SELECT a.term_id FROM termbase_data.alias a
+                       WHERE (a.version_id, a.variant_id) = (c.latest_version_id, v.term_id) LIMIT 1
+                   ), v.term_id) AS "id!", written AS term, written
+               FROM termbase_data.verdict v JOIN termbase_data.corpus c USING (corpus_id)
+               WHERE (corpus_id, submission, reviewer) = ($1, $2, $3)
+               ORDER BY 1, verdict_id"#,
+            corpus.id,
+            submission,
+            reviewer
+        );
+        Ok(terms.fetch_all(&mut self.connection).await?)
+    }
+
+    /// Adds the rows of an undo to the history, all or none.
+    pub(crate) async fn restore_verdicts(
+        &mut self,
+        corpus: &Corpus,
+        submission: &str,
+        rows: &[Restored],
+    ) -> Result<()> {
+        let strings = Vec::from_iter(rows.iter().map(|row| row.string_id));
+        let mut transaction = self.connection.begin().await?;
+        hold_latest_version(&mut transaction, corpus).await?;
+        sqlx::query_file!(
+            "src/store/undo.sql",
+            corpus.id,
+            submission,
+            &strings,
+            &Vec::from_iter(rows.iter().map(|row| row.verdict_id)),
+            &Vec::from_iter(rows.iter().map(|row| row.stands)),
+        )
+        .execute(&mut *transaction)
+        .await?;
+        combine(&mut transaction, corpus, &strings).await?;
+        Ok(transaction.commit().await?)
     }
 
     /// The string that gave a term of any version its id.

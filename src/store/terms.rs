@@ -3,6 +3,7 @@
 use chrono::{DateTime, Utc};
 
 use super::{Corpus, Found, Listing, Result, Store, Version};
+use crate::text::plain;
 
 /// The table `score` has an index for this many terms at the top of each ranking.
 const INDEXED_RANKS: i32 = 1000;
@@ -45,7 +46,7 @@ pub(crate) struct TermQuery {
     pub min_score: Option<f64>,
     /// Empty means all but the rejected.
     pub verdicts: Vec<VerdictFilter>,
-    /// Normalised text that one of its spellings must hold.
+    /// Normalised text that one of its spellings must hold, whatever the accents and hyphens.
     pub containing: Option<String>,
     /// Only terms that are no label of any thesaurus.
     pub not_in_thesaurus: bool,
@@ -68,7 +69,7 @@ impl Store {
                     .bind(wanted.by)
                     .bind(wanted.min_score)
                     .bind(&wanted.verdicts)
-                    .bind(&wanted.containing)
+                    .bind(wanted.containing.as_deref().map(plain))
                     .bind(wanted.not_in_thesaurus)
                     .bind(wanted.new_since)
                     .bind(wanted.limit)

@@ -15,14 +15,20 @@ const FILES: &[(&str, &str)] = files![
     "card.js",
     "deck.js",
     "dom.js",
+    "downloads.js",
     "entry.js",
     "frame.js",
+    "holds.js",
     "icon.svg",
     "list.js",
+    "notes.js",
+    "notices.js",
     "outbox.js",
+    "outcome.js",
     "progress.js",
     "review.js",
     "sign-in.js",
+    "storage.js",
     "term.js"
 ];
 

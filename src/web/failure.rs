@@ -5,9 +5,11 @@ use std::fmt::Display;
 use axum::extract::rejection::{JsonRejection, QueryRejection};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
 
 use super::BODY_BYTES;
 use crate::jobs::entry_form::Overtaken;
+use crate::jobs::submission::Stale;
 use crate::store;
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -17,6 +19,8 @@ pub(super) struct Failure {
     pub message: String,
     /// For the server's log. It may name the database, so the browser is not told.
     pub cause: Option<String>,
+    /// Further fields of a JSON answer.
+    details: Option<Box<Value>>,
 }
 
 impl Failure {
@@ -25,7 +29,21 @@ impl Failure {
             status,
             message: message.into(),
             cause: None,
+            details: None,
         }
+    }
+
+    fn conflict(message: String, details: Value) -> Self {
+        Self {
+            details: Some(details.into()),
+            ..Self::new(StatusCode::CONFLICT, message)
+        }
+    }
+
+    pub(super) fn to_json(&self) -> Value {
+        let mut answer = self.details.as_deref().cloned().unwrap_or_default();
+        answer["error"] = self.message.as_str().into();
+        answer
     }
 
     pub(super) fn invalid(message: impl Into<String>) -> Self {
@@ -56,13 +74,19 @@ impl From<anyhow::Error> for Failure {
         if let Some(failure) = error.downcast_ref::<Self>() {
             return failure.clone();
         }
+        if let Some(Overtaken(fields)) = error.downcast_ref() {
+            return Self::conflict(message, json!({"fields": fields}));
+        }
+        if let Some(Stale { terms, seen, .. }) = error.downcast_ref() {
+            let terms = Vec::from_iter(terms.iter().map(i64::to_string));
+            return Self::conflict(message, json!({"terms": terms, "seen": seen.to_string()}));
+        }
         match error.downcast_ref::<store::Error>() {
             Some(error) if error.is_bad_value() => {
                 Self::invalid("the request holds a character that the database cannot store")
             }
             Some(_) => Self::unavailable(message),
             None if error.is::<tokio::task::JoinError>() => Self::broken(message),
-            None if error.is::<Overtaken>() => Self::new(StatusCode::CONFLICT, message),
             None => Self::new(StatusCode::UNPROCESSABLE_ENTITY, message),
         }
     }

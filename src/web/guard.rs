@@ -8,7 +8,6 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use serde_json::json;
 use url::Host;
 
 use super::{Access, Failure, Options, State, pages};
@@ -73,7 +72,7 @@ pub(super) async fn around(site: State, request: Request, next: Next) -> Respons
             _ = site.options.warnings.try_send(cause.clone());
         }
         response = match wants_json {
-            true => (failure.status, Json(json!({"error": failure.message}))).into_response(),
+            true => (failure.status, Json(failure.to_json())).into_response(),
             false => pages::of_failure(&failure),
         };
     }

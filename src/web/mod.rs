@@ -6,11 +6,13 @@
 
 mod api;
 mod assets;
+mod cookies;
 mod database;
 mod failure;
 mod guard;
 mod pages;
 mod sign_in;
+mod turns;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -27,7 +29,7 @@ use self::database::Database;
 use self::failure::Failure;
 pub(crate) use self::guard::Hosts;
 use crate::jobs::browse::Shelf;
-use crate::jobs::cards::Dealer;
+use crate::jobs::cards::Holds;
 use crate::store::Server;
 
 const BODY_BYTES: usize = 256 * 1024;
@@ -35,7 +37,11 @@ const BODY_BYTES: usize = 256 * 1024;
 #[derive(PartialEq)]
 pub(crate) enum Access {
     /// Whoever is on this machine may review, under this name unless they give another.
-    Local(String),
+    Local {
+        name: String,
+        /// False if the name is only the login name, so that a page must ask for one.
+        is_named: bool,
+    },
     SignIn,
 }
 
@@ -54,7 +60,8 @@ struct Site {
     options: Options,
     database: Database,
     shelf: Shelf,
-    dealer: Dealer,
+    holds: Holds,
+    turns: turns::Turns,
     attempts: sign_in::Attempts,
 }
 
@@ -69,7 +76,8 @@ pub(crate) fn serve(
     let site = Arc::new(Site {
         database: Database::new(options.server.clone())?,
         shelf: Shelf::default(),
-        dealer: Dealer::default(),
+        holds: Holds::default(),
+        turns: turns::Turns::default(),
         attempts: sign_in::Attempts::default(),
         options,
     });
@@ -80,6 +88,8 @@ pub(crate) fn serve(
         .route("/corpus", get(pages::corpus::show))
         .route("/export", get(pages::export::entries))
         .route("/api/queue", post(api::queue::next))
+        .route("/api/holds", post(api::queue::hold))
+        .route("/api/export-warnings", get(pages::export::warnings))
         .route("/api/progress", get(api::queue::progress))
         .route("/api/verdicts", post(api::verdicts::submit))
         .route("/api/entry", post(api::entry::save))

@@ -5,20 +5,21 @@ use std::num::NonZeroU32;
 
 use axum::Json;
 use axum::extract::{ConnectInfo, Request};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
-use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
+use axum_extra::extract::cookie::CookieJar;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::api::Body;
+use super::cookies::{self, Place};
+use super::pages::Asked;
 use super::{Access, Failure, State};
 use crate::jobs::{self, credentials};
 use crate::store::Store;
 
-const COOKIE: &str = "termbase";
 /// Attempts a minute from one address. Behind a proxy everyone has the same one.
 const ATTEMPTS_PER_NAME: NonZeroU32 = NonZeroU32::new(10).unwrap();
 const ATTEMPTS_IN_ALL: NonZeroU32 = NonZeroU32::new(60).unwrap();
@@ -26,6 +27,8 @@ const ATTEMPTS_IN_ALL: NonZeroU32 = NonZeroU32::new(60).unwrap();
 #[derive(Clone)]
 pub(super) struct Visitor {
     pub name: String,
+    /// False if nobody chose the name.
+    pub is_named: bool,
     pub is_signed_in: bool,
 }
 
@@ -48,30 +51,27 @@ impl Visitor {
 
 pub(super) async fn admit(
     site: State,
-    jar: CookieJar,
     mut request: Request,
     next: Next,
 ) -> Result<Response, Failure> {
-    let name = match (&site.options.access, cookie(&jar)) {
-        (Access::Local(name), _) => Some(name.clone()),
-        (Access::SignIn, Some(cookie)) => {
-            let find = async move |store: &mut Store| credentials::reviewer(store, &cookie).await;
-            site.database.run(find).await?
+    let cookies = cookies::values(request.headers());
+    let (name, is_named) = match &site.options.access {
+        Access::Local { name, is_named } => (Some(name.clone()), *is_named),
+        Access::SignIn if cookies.is_empty() => (None, true),
+        Access::SignIn => {
+            let find = async move |store: &mut Store| credentials::reviewer(store, &cookies).await;
+            (site.database.run(find).await?, true)
         }
-        (Access::SignIn, None) => None,
     };
     request.extensions_mut().insert(Visitor {
         name: name.ok_or(Failure::new(
             StatusCode::UNAUTHORIZED,
             "you are not signed in",
         ))?,
+        is_named,
         is_signed_in: site.options.access == Access::SignIn,
     });
     Ok(next.run(request).await)
-}
-
-fn cookie(jar: &CookieJar) -> Option<String> {
-    jar.get(COOKIE).map(|cookie| cookie.value().into())
 }
 
 pub(super) struct Attempts {
@@ -107,11 +107,13 @@ pub(super) struct Credential {
 pub(super) async fn begin(
     site: State,
     ConnectInfo(from): ConnectInfo<SocketAddr>,
+    place: Asked<Place>,
     headers: HeaderMap,
     body: Body<Credential>,
 ) -> Result<(CookieJar, Json<Value>), Failure> {
     let Json(Credential { reviewer, secret }) = body?;
     let reviewer = jobs::name(&reviewer).map_err(Failure::invalid)?;
+    let mut cookie = place?.cookie(&headers, String::new())?;
     if !site.attempts.allow(from.ip(), &reviewer) {
         let message = "there have been too many attempts to sign in; wait a minute";
         return Err(Failure::new(StatusCode::TOO_MANY_REQUESTS, message));
@@ -120,22 +122,21 @@ pub(super) async fn begin(
     let check =
         async move |store: &mut Store| credentials::sign_in(store, &reviewer, &secret).await;
     let wrong = Failure::new(StatusCode::UNAUTHORIZED, "the name or the secret is wrong");
-    let value = site.database.run(check).await?.ok_or(wrong)?;
-    // A proxy may have taken the TLS off, but the browser says what it used.
-    let origin = headers.get(header::ORIGIN);
-    let cookie = Cookie::build((COOKIE, value))
-        .path("/")
-        .http_only(true)
-        .same_site(SameSite::Lax)
-        .secure(origin.is_some_and(|origin| origin.as_bytes().starts_with(b"https:")))
-        .max_age(time::Duration::days(credentials::SIGN_IN_DAYS.into()));
+    cookie.set_value(site.database.run(check).await?.ok_or(wrong)?);
     Ok((CookieJar::new().add(cookie), Json(answer)))
 }
 
-pub(super) async fn end(site: State, jar: CookieJar) -> Result<(CookieJar, Json<Value>), Failure> {
-    if let Some(cookie) = cookie(&jar) {
-        let end = async move |store: &mut Store| credentials::sign_out(store, &cookie).await;
-        site.database.run(end).await?;
-    }
-    Ok((jar.remove(Cookie::build(COOKIE).path("/")), Json(json!({}))))
+pub(super) async fn end(
+    site: State,
+    place: Asked<Place>,
+    headers: HeaderMap,
+) -> Result<(CookieJar, Json<Value>), Failure> {
+    let cookie = place?.cookie(&headers, String::new())?;
+    let cookies = cookies::values(&headers);
+    let end = async move |store: &mut Store| credentials::sign_out(store, &cookies).await;
+    site.database.run(end).await?;
+    Ok((
+        CookieJar::from_headers(&headers).remove(cookie),
+        Json(json!({})),
+    ))
 }

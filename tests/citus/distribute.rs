@@ -155,7 +155,10 @@ fn the_tables_of_a_later_migration_are_distributed_too() {
     assert_laid_out(&sandbox);
 
     let restored = Sandbox::plain();
-    restored.ok(&format!("db restore '{}'", sandbox.path("b.backup").display()));
+    restored.ok(&format!(
+        "db restore '{}'",
+        sandbox.path("b.backup").display()
+    ));
     assert_eq!(sandbox.everything(), restored.everything());
     sandbox.ok("verdict reject 'check valve' --corpus pumps");
     sandbox.run("refresh --force").says(0, "published");

@@ -5,23 +5,28 @@ use std::process::{Child, Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use fantoccini::actions::{InputSource, KeyAction, KeyActions};
+use fantoccini::actions::{
+    InputSource, KeyAction, KeyActions, MOUSE_BUTTON_LEFT, MouseActions, PointerAction,
+};
 use fantoccini::elements::Element;
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
+use tempfile::TempDir;
 use tokio::runtime::Runtime;
 
 /// Only a test that is going to fail waits this long.
 const PATIENCE: Duration = Duration::from_secs(90);
 
 pub const ENTER: char = '\u{e007}';
+pub const ESCAPE: char = '\u{e00c}';
 pub const TAB: char = '\u{e004}';
 
 pub struct Browser {
     client: Client,
     runtime: Runtime,
     driver: Child,
+    downloads: TempDir,
 }
 
 impl Browser {
@@ -46,7 +51,12 @@ impl Browser {
                 .is_root()
                 .then_some("--no-sandbox"),
         );
-        let options = [("goog:chromeOptions".into(), json!({"args": flags}))];
+        let downloads = TempDir::new().unwrap();
+        let preferences = json!({"download.default_directory": downloads.path()});
+        let options = [(
+            "goog:chromeOptions".into(),
+            json!({"args": flags, "prefs": preferences}),
+        )];
         let mut builder = ClientBuilder::new(HttpConnector::new());
         builder.capabilities(options.into_iter().collect());
         let mut runtime = tokio::runtime::Builder::new_current_thread();
@@ -56,6 +66,7 @@ impl Browser {
             client: runtime.block_on(builder.connect(&address)).unwrap(),
             runtime,
             driver,
+            downloads,
         };
         browser.go(url);
         browser
@@ -87,6 +98,66 @@ impl Browser {
     pub fn click(&self, selector: &str) {
         let element = self.element(selector);
         self.runtime.block_on(element.click()).unwrap();
+    }
+
+    #[track_caller]
+    pub fn double_click(&self, selector: &str) {
+        let (element, button) = (self.element(selector), MOUSE_BUTTON_LEFT);
+        let (duration, x, y) = (None, 0.0, 0.0);
+        let click = || [PointerAction::Down { button }, PointerAction::Up { button }];
+        let aim = [PointerAction::MoveToElement {
+            element,
+            duration,
+            x,
+            y,
+        }];
+        let steps = aim.into_iter().chain(click()).chain(click());
+        let actions = steps.fold(MouseActions::new("mouse".into()), InputSource::then);
+        (self.runtime.block_on(self.client.perform_actions(actions))).unwrap();
+    }
+
+    /// Clicks the first button with this text in the notices about unsaved verdicts.
+    #[track_caller]
+    pub fn settle(&self, label: &str) {
+        self.wait("#trouble button", |labels| {
+            labels.iter().any(|it| it == label)
+        });
+        let path = format!("//*[@id='trouble']//button[.='{label}']");
+        let button = self
+            .runtime
+            .block_on(self.client.find(Locator::XPath(&path)));
+        self.runtime.block_on(button.unwrap().click()).unwrap();
+    }
+
+    /// Answers the browser's own question with OK or Cancel, and returns the question.
+    #[track_caller]
+    pub fn answer(&self, agrees: bool) -> String {
+        let question = soon("a question", || {
+            self.runtime.block_on(self.client.get_alert_text()).ok()
+        });
+        match agrees {
+            true => self.runtime.block_on(self.client.accept_alert()).unwrap(),
+            false => self.runtime.block_on(self.client.dismiss_alert()).unwrap(),
+        }
+        question
+    }
+
+    /// Whether the page would have the browser ask before leaving it. The driver hides that question.
+    pub fn warns_of_leaving(&self) -> bool {
+        self.script("return !dispatchEvent(new Event('beforeunload', {cancelable: true}))") == true
+    }
+
+    #[track_caller]
+    pub fn downloaded(&self, name: &str) -> String {
+        let read = || std::fs::read_to_string(self.downloads.path().join(name)).ok();
+        soon(name, || read().filter(|text| !text.is_empty()))
+    }
+
+    /// What a field holds.
+    #[track_caller]
+    pub fn value(&self, selector: &str) -> String {
+        let field = self.element(selector);
+        self.runtime.block_on(field.prop("value")).unwrap().unwrap()
     }
 
     #[track_caller]
@@ -147,6 +218,18 @@ impl Browser {
         self.wait(selector, |texts| {
             texts.iter().any(|text| text.contains(part))
         });
+    }
+}
+
+#[track_caller]
+fn soon<T>(what: &str, look: impl Fn() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        match look() {
+            Some(found) => return found,
+            None => assert!(started.elapsed() < PATIENCE, "{what} has not come"),
+        }
+        thread::sleep(Duration::from_millis(25));
     }
 }
 

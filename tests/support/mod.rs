@@ -259,7 +259,9 @@ impl Sandbox {
     }
 
     pub fn run(&self, line: &str) -> Outcome {
-        let _turn = line.starts_with("db distribute").then(|| ADDING_WORKERS.lock());
+        let _turn = line
+            .starts_with("db distribute")
+            .then(|| ADDING_WORKERS.lock());
         run(&mut self.command(line))
     }
 

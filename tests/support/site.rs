@@ -1,7 +1,9 @@
 //! `termbase serve`, and plain requests to it.
 
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
 use std::process::{Child, Stdio};
+use std::thread;
 
 use serde_json::Value;
 use ureq::http::{HeaderMap, Request};
@@ -67,6 +69,48 @@ impl Site {
     pub fn post(&self, route: &str, body: &Value) -> Reply {
         self.send("POST", &format!("api/{route}"), &[], &body.to_string())
     }
+}
+
+/// Starts a reverse proxy that puts each site under a path of one host, and returns its address.
+pub fn proxy(sites: [(&'static str, &Site); 2]) -> String {
+    let ports = sites.map(|(path, site)| (path, site.port));
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    let pass_on = move |mut browser: TcpStream| -> io::Result<()> {
+        let mut request = BufReader::new(browser.try_clone()?);
+        let mut line = String::new();
+        request.read_line(&mut line)?;
+        let Some((path, port)) = ports.iter().find(|it| line.contains(&format!(" {}", it.0)))
+        else {
+            return Ok(());
+        };
+        let mut server = TcpStream::connect(("127.0.0.1", *port))?;
+        // The next request may be for the other site, so it needs a connection of its own.
+        write!(
+            server,
+            "{}connection: close\r\n",
+            line.replacen(path, "/", 1)
+        )?;
+        for header in (&mut request).lines() {
+            let header = header?;
+            if !header.to_lowercase().starts_with("connection:") {
+                write!(server, "{header}\r\n")?;
+            }
+            if header.is_empty() {
+                break;
+            }
+        }
+        let mut answer = server.try_clone()?;
+        thread::spawn(move || io::copy(&mut request, &mut server));
+        io::copy(&mut answer, &mut browser)?;
+        browser.shutdown(Shutdown::Both)
+    };
+    thread::spawn(move || {
+        for browser in listener.incoming().flatten() {
+            thread::spawn(move || pass_on(browser));
+        }
+    });
+    address
 }
 
 impl Drop for Site {

@@ -16,7 +16,8 @@ pub(crate) struct Filter {
     pub min_score: Option<f64>,
     /// `None` means all but the rejected.
     pub verdict: Option<VerdictFilter>,
-    /// What one of its names must hold, whatever the letter case, accents and hyphens.
+    /// What one of its names must hold, whatever the letter case, accents and hyphens. The whole
+    /// name of a term that it is linked to finds it too.
     pub text: String,
     pub only_new: bool,
 }
@@ -35,6 +36,7 @@ impl Ranked {
     pub(super) fn new(mut terms: Vec<RankedTerm>) -> Self {
         terms.sort_by_cached_key(|term| term.rank);
         let names = |term: &mut RankedTerm| {
+            term.links = plain(&term.links);
             let others = std::mem::take(&mut term.other_names);
             let all = others.lines().chain([term.term.as_str()]);
             Vec::from_iter(all.map(plain)).join("\n").into()
@@ -61,10 +63,10 @@ impl Ranked {
         let text = plain(&normalise_term(&filter.text));
         let least = filter.min_score.map(|least| least - ROUNDING);
         let passes = |term: &RankedTerm, names: &str| {
-            (text.is_empty() || names.contains(&text))
+            (text.is_empty() || names.contains(&text) || term.links.lines().any(|it| it == text))
                 && (term.is_new || !filter.only_new)
                 && least.is_none_or(|least| term.value_by(filter.by) >= least)
-                && filter.takes(verdicts.get(&term.judged_as).map(|it| it.verdict))
+                && filter.takes(verdicts.combined.get(&term.judged_as).map(|it| it.verdict))
         };
         // Testing them in the order in which they lie in memory is several times as fast.
         let all = self.terms.iter().zip(&self.names);

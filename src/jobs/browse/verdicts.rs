@@ -11,7 +11,12 @@ use crate::store::{Combined, Corpus, Store};
 /// Verdicts are not committed in the order of their ids, so this many ids are looked at again.
 const OVERLAP: i64 = 64;
 
-pub(super) type Verdicts = HashMap<i64, Combined>;
+#[derive(Clone, Default)]
+pub(super) struct Verdicts {
+    pub combined: HashMap<i64, Combined>,
+    /// The last row of each term's history.
+    pub last_ids: HashMap<i64, i64>,
+}
 
 #[derive(Default)]
 pub(super) struct Follower(Mutex<State>);
@@ -52,10 +57,14 @@ impl State {
         if !terms.is_empty() {
             let now = store.combined_verdicts(corpus, &terms).await?;
             let verdicts = Arc::make_mut(&mut self.verdicts);
-            for term in &terms {
-                verdicts.remove(term);
+            for (term, &id) in terms.iter().zip(&ids) {
+                verdicts.combined.remove(term);
+                let last = verdicts.last_ids.entry(*term).or_default();
+                *last = id.max(*last);
             }
-            verdicts.extend(now.into_iter().map(|now| (now.term_id, now)));
+            verdicts
+                .combined
+                .extend(now.into_iter().map(|now| (now.term_id, now)));
         }
         self.newest = ids.iter().copied().fold(self.newest, i64::max);
         self.seen.extend(ids);

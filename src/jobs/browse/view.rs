@@ -43,7 +43,13 @@ pub(crate) struct Progress {
 
 impl View {
     fn verdict(&self, term: &RankedTerm) -> Option<Combined> {
-        self.verdicts.get(&term.judged_as).copied()
+        self.verdicts.combined.get(&term.judged_as).copied()
+    }
+
+    /// The last row of the term's history, or 0.
+    pub(crate) fn last_verdict_id(&self, term: &RankedTerm) -> i64 {
+        let last = self.verdicts.last_ids.get(&term.judged_as);
+        last.copied().unwrap_or_default()
     }
 
     /// The first `size` terms from the rank `from` on, or the last ones if there are none.
@@ -103,7 +109,7 @@ impl View {
             likely_terms: version.likely_terms,
             likely_judged: 0,
         };
-        for judged in self.verdicts.values() {
+        for judged in self.verdicts.combined.values() {
             let Some(rank) = self.loaded.ranked.rank_of(judged.term_id) else {
                 continue;
             };

@@ -4,9 +4,8 @@ use axum::{Extension, Json};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Answer, Body};
-use crate::jobs::entry_form::{self, Form};
-use crate::jobs::lookup;
+use super::{Answer, Body, check_note, corpus};
+use crate::jobs::entry_form::{self, Field, Form};
 use crate::store::Store;
 use crate::web::State;
 use crate::web::sign_in::Visitor;
@@ -15,6 +14,7 @@ use crate::web::sign_in::Visitor;
 #[serde(deny_unknown_fields)]
 pub(in crate::web) struct Edit {
     corpus: String,
+    corpus_key: Option<String>,
     reviewer: Option<String>,
     term: String,
     fields: Form,
@@ -28,9 +28,10 @@ pub(in crate::web) async fn save(
     body: Body<Edit>,
 ) -> Answer {
     let Json(edit) = body?;
+    check_note(edit.fields.get(&Field::Note))?;
     let author = visitor.reviewer(edit.reviewer.as_deref())?;
     let save = async move |store: &mut Store| {
-        let corpus = lookup::corpus(store, Some(&edit.corpus)).await?;
+        let corpus = corpus(store, &edit.corpus, edit.corpus_key.as_deref()).await?;
         let saved = entry_form::save(store, &corpus, &edit.term, &author, &edit.fields, &edit.was);
         let saved = saved.await?;
         let fields = entry_form::form(&saved.found.entry);

@@ -2,32 +2,33 @@
 
 use axum::{Extension, Json};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{Answer, Body, at_most, id};
-use crate::jobs::lookup;
+use super::{Answer, Body, ID_BYTES, at_most, check_note, corpus, id};
 use crate::jobs::submission::{self, Shown};
 use crate::store::{NewVerdict, Store, Verdict};
 use crate::web::sign_in::Visitor;
 use crate::web::{Failure, State};
 
 const MOST_TERMS: usize = 500;
-const NOTE_CHARS: usize = 10_000;
 const TERM_CHARS: usize = 1_000;
-const ID_BYTES: usize = 64;
+const MOST_AFTER: usize = 500;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(in crate::web) struct Submission {
     id: String,
     corpus: String,
+    corpus_key: Option<String>,
     reviewer: Option<String>,
     verdict: Option<Word>,
     #[serde(default)]
     terms: Vec<Term>,
     note: Option<String>,
-    #[serde(default, rename = "final")]
-    is_final: bool,
+    #[serde(rename = "final")]
+    is_final: Option<bool>,
+    #[serde(default)]
+    after: Vec<String>,
     undo: Option<String>,
 }
 
@@ -45,6 +46,7 @@ enum Word {
 struct Term {
     term: String,
     term_id: Option<String>,
+    seen: Option<String>,
 }
 
 impl Submission {
@@ -52,18 +54,19 @@ impl Submission {
     fn check(&self) -> Result<Vec<Shown>, Failure> {
         at_most(MOST_TERMS, self.terms.len(), "terms at once")?;
         at_most(ID_BYTES, self.id.len(), "bytes as the id")?;
-        let note = self.note.as_deref().unwrap_or_default();
-        at_most(NOTE_CHARS, note.chars().count(), "characters in a note")?;
+        at_most(MOST_AFTER, self.after.len(), "submissions in `after`")?;
+        check_note(self.note.as_ref())?;
         let wrong = match (self.verdict, &self.terms[..], &self.undo) {
             _ if self.id.is_empty() => "give the submission an id of its own",
             _ if self.terms.iter().any(|it| it.term.trim().is_empty()) => "a term cannot be empty",
-            (Some(Word::Clear), ..) if self.is_final => "clear cannot be final",
+            (Some(Word::Clear), ..) if self.is_final == Some(true) => "clear cannot be final",
             (Some(_), [_, ..], None) | (None, [], Some(_)) => {
                 let shown = |it: &Term| {
                     at_most(TERM_CHARS, it.term.chars().count(), "characters in a term")?;
                     Ok(Shown {
                         term: it.term.clone(),
                         id: it.term_id.as_deref().map(id).transpose()?,
+                        seen: it.seen.as_deref().map(id).transpose()?,
                     })
                 };
                 return self.terms.iter().map(shown).collect();
@@ -89,16 +92,29 @@ pub(in crate::web) async fn submit(
             Some(Word::Clear) | None => None,
         },
         reviewer: visitor.reviewer(sent.reviewer.as_deref())?,
-        note: sent.note.filter(|note| !note.trim().is_empty()),
-        is_final: sent.is_final.then_some(true),
+        note: (sent.note).map(|note| {
+            if note.trim().is_empty() {
+                String::new()
+            } else {
+                note
+            }
+        }),
+        is_final: sent.is_final,
     };
+    let turn = site.turns.wait(&new.reviewer).await;
     let record = async move |store: &mut Store| {
-        let corpus = lookup::corpus(store, Some(&sent.corpus)).await?;
-        let standing = match &sent.undo {
-            Some(undone) => submission::undo(store, &corpus, &sent.id, undone, &new.reviewer).await,
-            None => submission::judge(store, &corpus, &sent.id, &terms, &new).await,
+        let _turn = turn;
+        let corpus = corpus(store, &sent.corpus, sent.corpus_key.as_deref()).await?;
+        let submission = submission::Submission {
+            id: &sent.id,
+            reviewer: &new.reviewer,
+            after: &sent.after,
         };
-        Ok(Json(json!({"terms": standing?.read::<Value>()?})))
+        let outcomes = match &sent.undo {
+            Some(undone) => submission::undo(store, &corpus, &submission, undone).await?,
+            None => submission::judge(store, &corpus, &submission, terms, &new).await?,
+        };
+        Ok(Json(json!({"terms": outcomes})))
     };
     site.database.run(record).await
 }

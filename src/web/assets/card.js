@@ -7,6 +7,8 @@ import { find, make, number, part } from "./dom.js";
  * @typedef {object} Card
  * @property {string} term
  * @property {string} term_id
+ * @property {string} seen
+ * @property {string[]} [after]
  * @property {number} chance
  * @property {number} rank
  * @property {number} c_value
@@ -28,7 +30,7 @@ import { find, make, number, part } from "./dom.js";
  */
 
 /** @param {string} term */
-export const termLink = (term) => `term?${new URLSearchParams({ corpus, term })}`;
+export const termLink = (term) => `term?${new URLSearchParams({ corpus: corpus.corpus, term })}`;
 
 /** @param {Example} example */
 const line = (example) =>
@@ -53,19 +55,23 @@ const chip = (text, detail) => make("li", "", `${text} `, make("small", "", deta
 const fill = (id, items) =>
   part(id).replaceChildren(...(items.length > 0 ? items : [make("li", "plain", "None")]));
 
-/** @param {Card} card */
-export function showCard(card) {
+/**
+ * @param {Card} card
+ * @param {boolean} isBlind Whether to leave out the figures that colleagues' verdicts have shaped.
+ */
+export function showCard(card, isBlind) {
   part("term").textContent = card.term;
   part("card").scrollTop = 0;
   find("term-link", HTMLAnchorElement).href = termLink(card.term);
   const figures = {
     Chance: card.chance > 99 ? ">99%" : `${number(card.chance)}%`,
-    Rank: number(card.rank),
+    ...(isBlind ? {} : { Rank: number(card.rank) }),
     Occurrences: number(card.frequency),
     Documents: number(card.document_frequency),
     "C-value": number(card.c_value, 1),
-    "NC-value": number(card.nc_value, 1),
-    "SNC-value": number(card.snc_value, 1),
+    ...(isBlind
+      ? {}
+      : { "NC-value": number(card.nc_value, 1), "SNC-value": number(card.snc_value, 1) }),
   };
   fill(
     "figures",

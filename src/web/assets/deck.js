@@ -4,18 +4,23 @@
 // reserve, and swaps them for better ones after every few verdicts.
 
 import { Failure, call, corpus, reviewer } from "./api.js";
+import { browser } from "./holds.js";
+import * as notes from "./notes.js";
 import * as outbox from "./outbox.js";
+import { Kept } from "./storage.js";
 
 /**
  * @typedef {import("./card.js").Card} Card
  * @typedef {{card: Card, verdict: string, note: string, submission?: string}} Step
+ * @typedef {{second_opinion: boolean, judged_by_others: boolean}} Scope
  */
 
 const REFILL_AFTER = 10;
 const KEPT_STEPS = 50;
 const MOST_LEFT_OUT = 4000;
 const RETRY_MS = 2000;
-const MEMORY = `termbase.deck.${JSON.stringify([corpus, reviewer])}`;
+/** How often an empty queue is asked again, since a refresh or a colleague may add to it. */
+const EMPTY_RETRY_MS = 10_000;
 
 export class Deck {
   /** @type {Card[]} The first is on the screen. */
@@ -31,25 +36,42 @@ export class Deck {
   trouble = null;
 
   /** The cards at the front that a refill leaves in place. */
-  #held = 1;
+  #pinned = 1;
   /** @type {string[]} The terms dealt with since the last refill began. */
   #passed = [];
+  /** @type {Map<string, Step>} The steps that are being undone, by the id of the undo. */
+  #undoing = new Map();
   #isFilling = false;
   #retry = 0;
-  #secondOpinion;
+  #scope;
   #changed;
 
   /**
-   * @param {boolean} secondOpinion
+   * @param {Scope} scope
    * @param {() => void} changed
    */
-  constructor(secondOpinion, changed) {
-    this.#secondOpinion = secondOpinion;
+  constructor(scope, changed) {
+    this.#scope = scope;
     this.#changed = changed;
-    Object.assign(this, JSON.parse(sessionStorage.getItem(MEMORY) ?? "{}"));
-    addEventListener("pagehide", () => {
-      sessionStorage.setItem(MEMORY, JSON.stringify({ steps: this.steps, skipped: this.skipped }));
+    const [memory, whose] = [new Kept(["deck", corpus.corpus_key], sessionStorage), reviewer];
+    Object.assign(this, memory.get(whose));
+    addEventListener("pagehide", () =>
+      memory.set(whose, { steps: this.steps, skipped: this.skipped }),
+    );
+    this.#dropDiscarded();
+    outbox.onSettled((sent, terms) => {
+      // An undo that is discarded leaves its verdict standing.
+      const step = this.#undoing.get(sent.id);
+      if (step && !terms) this.steps.push(step);
+      this.#undoing.delete(sent.id);
+      this.#dropDiscarded();
+      changed();
     });
+  }
+
+  #dropDiscarded() {
+    const discarded = new Set(outbox.discarded());
+    this.steps = this.steps.filter((step) => !discarded.has(step.submission ?? ""));
   }
 
   /**
@@ -59,34 +81,51 @@ export class Deck {
   decide(verdict, note) {
     const card = this.cards.shift();
     if (!card) return;
-    const { term, term_id } = card;
     /** @type {Step} */
     const step = { card, verdict, note };
-    if (verdict === "skipped") this.skipped.push(term_id);
-    else step.submission = outbox.submit({ verdict, note, terms: [{ term, term_id }] });
+    if (verdict === "skipped") {
+      this.skipped.push(card.term_id);
+    } else {
+      step.submission = outbox.submit({ verdict, note: note.trim() ? note : undefined }, [card]);
+      notes.keep(card, "");
+    }
     this.steps = [...this.steps, step].slice(-KEPT_STEPS);
-    this.#held = Math.max(1, this.#held - 1);
-    this.#passed.push(term_id);
+    this.#pinned = Math.max(1, this.#pinned - 1);
+    this.#passed.push(card.term_id);
     this.#refillIfDue();
     this.#changed();
   }
 
-  /** Puts the last term back on the screen, and returns what had been done with it. */
+  /** Puts the last term back on the screen, with its note. */
   undo() {
     const step = this.steps.pop();
     if (!step) return;
-    const id = step.card.term_id;
-    if (step.submission) outbox.submit({ undo: step.submission });
-    this.skipped = this.skipped.filter((other) => other !== id);
-    this.cards = [step.card, ...this.cards.filter((card) => card.term_id !== id)];
-    this.#held += 1;
+    const { card, submission } = step;
+    if (submission) {
+      this.#undoing.set(outbox.submit({ undo: submission }, [card]), step);
+      notes.keep(card, step.note);
+    }
+    this.skipped = this.skipped.filter((other) => other !== card.term_id);
+    this.cards = [card, ...this.cards.filter((other) => other.term_id !== card.term_id)];
+    this.#pinned += 1;
     this.#changed();
-    return step;
   }
 
   unskip() {
     this.skipped = [];
     void this.refill();
+  }
+
+  /**
+   * Gives up the terms that have gone to a colleague, but for those that the reviewer has begun on.
+   * @param {string[]} ids
+   */
+  giveUp(ids) {
+    const stays = (/** @type {Card} */ it) => !ids.includes(it.term_id) || it.after || notes.of(it);
+    if (this.cards.every(stays)) return;
+    this.cards = this.cards.filter(stays);
+    void this.refill();
+    this.#changed();
   }
 
   #refillIfDue() {
@@ -97,27 +136,31 @@ export class Deck {
   async refill() {
     if (this.#isFilling) return;
     clearTimeout(this.#retry);
-    [this.#isFilling, this.isExhausted, this.#passed] = [true, false, []];
-    const unsent = outbox.unsent().filter((it) => it.corpus === corpus);
-    const judged = unsent.flatMap((it) => it.terms ?? []).map((term) => term.term_id);
-    const request = {
-      corpus,
-      reviewer,
-      second_opinion: this.#secondOpinion,
-      without: [...this.skipped, ...judged].slice(-MOST_LEFT_OUT),
-    };
+    // A mere look at whether an empty queue is still empty changes nothing on the page.
+    this.isExhausted &&= this.#passed.length === 0;
+    [this.#isFilling, this.#passed] = [true, []];
+    const unsent = outbox.waiting().filter((it) => it.corpus_key === corpus.corpus_key);
+    const judged = unsent
+      .filter((it) => it.reviewer === reviewer && !it.undo)
+      .flatMap((it) => it.terms);
+    const without = [...this.skipped, ...judged.map((it) => it.term_id)].slice(-MOST_LEFT_OUT);
+    const request = { ...corpus, ...this.#scope, reviewer, browser, without };
     /** @type {{version: number, terms: Card[]} | Failure} */
-    const answer = await call("POST", "queue", request).catch(Failure.of);
+    const answer = await call("POST", "queue", request);
     this.#isFilling = false;
     if (answer instanceof Failure) {
       this.trouble = answer;
       this.#retry = setTimeout(() => this.refill(), RETRY_MS);
     } else {
-      const held = this.cards.slice(0, this.#held);
-      const known = new Set([...this.#passed, ...held.map((card) => card.term_id)]);
-      this.cards = [...held, ...answer.terms.filter((card) => !known.has(card.term_id))];
+      const pinned = this.cards.slice(0, this.#pinned);
+      const known = new Set([...this.#passed, ...pinned.map((card) => card.term_id)]);
+      const dealt = answer.terms.filter((card) => !known.has(card.term_id));
+      // A reviewer who comes back goes on with the term whose note they had begun.
+      dealt.sort((a, b) => Number(!notes.of(a)) - Number(!notes.of(b)));
+      this.cards = [...pinned, ...dealt];
       [this.trouble, this.version] = [null, answer.version];
       this.isExhausted = answer.terms.length === 0;
+      if (this.isExhausted) this.#retry = setTimeout(() => this.refill(), EMPTY_RETRY_MS);
       this.#refillIfDue();
     }
     this.#changed();

@@ -1,5 +1,7 @@
 // Finds and makes elements. Text only ever goes in as text: the page's policy refuses HTML.
 
+const DOUBLE_TAP_MS = 400;
+
 /**
  * @template {Element} T
  * @param {string} id
@@ -46,8 +48,11 @@ export const number = (value, decimals = 0) =>
  */
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 
+/** @param {string} text */
+export const quoted = (text) => `“${text}”`;
+
 /**
- * Has keys do things, unless they are held down, or meant for a field or for the browser.
+ * Has keys do things, unless they are held down, or meant for a field, a menu or the browser.
  * @param {Record<string, () => void>} actions
  */
 export function onKeys(actions) {
@@ -55,13 +60,38 @@ export function onKeys(actions) {
     const isTyping =
       event.target instanceof Element &&
       event.target.matches("input:not([type=checkbox]), textarea, select");
+    const isElsewhere = isTyping || document.querySelector(".menu[open], dialog[open]");
     // A keyboard in another script has the keys in the same places.
     const key = /^[\p{L}\p{M}](?<!\p{sc=Latin})$/u.test(event.key)
       ? event.code.slice(3)
       : event.key;
     const action = actions[key?.toLowerCase()];
-    if (!action || isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!action || isElsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     if (!event.repeat) action();
   });
+}
+
+/**
+ * Has a button do something once for each press that is meant. A double click is one press, and so
+ * is a key that is held down. A click does not leave the focus on the button, where the space bar
+ * would press it again.
+ * @param {HTMLElement} button
+ * @param {(event: MouseEvent) => void} action
+ */
+export function onPress(button, action) {
+  let tappedAt = -Infinity;
+  button.onkeydown = (event) => {
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+  };
+  button.onclick = (event) => {
+    // `detail` counts the clicks in a row. It is 0 for a key, and may be 1 for each tap.
+    if (event.detail > 0) button.blur();
+    if (event.detail > 1) return;
+    if (event instanceof PointerEvent && event.pointerType === "touch") {
+      if (event.timeStamp - tappedAt < DOUBLE_TAP_MS) return;
+      tappedAt = event.timeStamp;
+    }
+    action(event);
+  };
 }

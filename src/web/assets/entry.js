@@ -1,43 +1,105 @@
 // The form that edits an entry. It sends only what has changed, with what that was before, so that
-// two people's edits do not overwrite each other.
+// two people's edits do not overwrite each other. The browser keeps the changes until they are saved
+// or discarded.
 
 import { Failure, call, corpus, reviewer } from "./api.js";
-import { part, say } from "./dom.js";
+import { onPress, part, say } from "./dom.js";
+import { withName } from "./frame.js";
+import { reload } from "./notices.js";
+import { Kept } from "./storage.js";
+
+/** @typedef {Record<string, string>} Fields */
+
+const drafts = new Kept(["entries", corpus.corpus_key]);
 
 /**
  * Returns a function that tells whether the form has unsaved changes.
  * @param {HTMLFormElement} form
- * @param {string} term
+ * @param {{term: string, term_id: string}} shown
  */
-export function editEntry(form, term) {
+export function editEntry(form, { term, term_id }) {
   /** @type {NodeListOf<HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement>} */
   const controls = form.querySelectorAll("[name]");
   const read = () => Object.fromEntries([...controls].map((it) => [it.name, it.value]));
-  let was = read();
-  const changes = () => Object.entries(read()).filter(([name, value]) => value !== was[name]);
+  /** What each field held when the reviewer last saw it as the database has it. */
+  const was = read();
+  /** What the database held when it last answered. */
+  let stored = read();
+  /** @type {Fields} What colleagues have put into the fields of a save that was refused. */
+  let theirs = {};
+  let isLeaving = false;
+  const changes = () =>
+    Object.fromEntries(Object.entries(read()).filter(([name, value]) => value !== was[name]));
+  const isChanged = () => Object.keys(changes()).length > 0;
 
-  /** @param {string} text */
-  const report = (text, isProblem = false) => {
+  /**
+   * Keeps the changes, and says how they stand.
+   * @param {string} text
+   * @param {Failure} [failure]
+   */
+  function report(text, failure) {
+    if (isChanged()) drafts.set(term_id, { fields: changes(), was });
+    else drafts.delete(term_id);
     say("entry-state", text);
-    part("entry-state").className = isProblem ? "problem" : "soft";
-  };
+    part("entry-state").className = failure ? "problem" : "soft";
+    part("entry-discard").hidden = !isChanged();
+    part("entry-replace").hidden = failure?.status !== 409;
+    part("entry-sign-in").hidden = !failure?.needsSignIn;
+  }
 
-  form.oninput = () => report(changes().length > 0 ? "Not saved yet." : "");
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    const [sent, fields] = [read(), Object.fromEntries(changes())];
+  async function save() {
+    if (form.ariaBusy === "true") return;
+    const [sent, fields] = [read(), changes()];
     report("Saving…");
-    /** @type {{fields: Record<string, string>, without_entry: string[]} | Failure} */
-    const answer = await call("POST", "entry", { corpus, reviewer, term, fields, was }).catch(
-      Failure.of,
-    );
-    if (answer instanceof Failure) return report(`Not saved. ${answer.message}`, true);
-    was = answer.fields;
-    // What has been typed meanwhile stays.
-    for (const it of controls) if (it.value === sent[it.name]) it.value = was[it.name] ?? "";
+    form.ariaBusy = "true";
+    /** @type {{fields: Fields, without_entry: string[]} | Failure} */
+    const answer = await call("POST", "entry", { ...corpus, reviewer, term, fields, was });
+    form.ariaBusy = "false";
+    if (answer instanceof Failure) {
+      theirs = answer.details.fields ?? {};
+      stored = { ...stored, ...theirs };
+      return report(`Not saved. ${answer.message} This browser keeps what you typed.`, answer);
+    }
+    stored = answer.fields;
+    for (const it of controls) {
+      // What has been typed meanwhile stays, and so does the text that it was typed over.
+      const isUntouched = it.value === sent[it.name];
+      if (isUntouched) it.value = stored[it.name] ?? "";
+      if (isUntouched || it.name in fields) was[it.name] = stored[it.name] ?? "";
+    }
     const loose = answer.without_entry.map((it) => ` “${it}” has no entry yet.`).join("");
-    report(changes().length > 0 ? "Not saved yet." : `Saved.${loose}`);
+    report(isChanged() ? "Not saved yet." : `Saved.${loose}`);
+  }
+
+  /** @type {{fields: Fields, was: Fields} | undefined} */
+  const draft = drafts.get(term_id);
+  for (const it of controls) {
+    const typed = draft?.fields[it.name];
+    if (typed === undefined || typed === it.value) continue;
+    [it.value, was[it.name]] = [typed, draft?.was[it.name] ?? ""];
+  }
+  report(isChanged() ? "Not saved yet. This is what was typed here earlier." : "");
+
+  form.oninput = () => report(isChanged() ? "Not saved yet." : "");
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    withName(save);
   };
-  addEventListener("beforeunload", (event) => changes().length > 0 && event.preventDefault());
-  return () => changes().length > 0;
+  onPress(part("entry-replace"), () => {
+    Object.assign(was, theirs);
+    void save();
+  });
+  onPress(part("entry-discard"), () => {
+    Object.assign(was, stored);
+    for (const it of controls) it.value = stored[it.name] ?? "";
+    report("");
+  });
+  onPress(part("entry-sign-in"), () => {
+    isLeaving = drafts.overflow.size === 0;
+    reload();
+  });
+  addEventListener("beforeunload", (event) => {
+    if (isChanged() && !isLeaving) event.preventDefault();
+  });
+  return isChanged;
 }

@@ -1,63 +1,81 @@
 // What every page has: the menus, the reviewer's name, and whether all verdicts are saved.
 
 import { Failure, call, isSignedIn, rename, reviewer } from "./api.js";
-import { count, find, part, say } from "./dom.js";
+import { count, find, number, part, say } from "./dom.js";
+import { reload, sizeOf } from "./notices.js";
 import * as outbox from "./outbox.js";
+import { path } from "./storage.js";
 
 let hasSaved = false;
 
 function showSaving() {
-  const unsent = outbox.unsent();
-  const trouble = unsent.length > 0 ? outbox.trouble : null;
+  const waiting = outbox.waiting();
+  const isBusy = !outbox.trouble && outbox.underWay().length === waiting.length;
   const idle = hasSaved ? "All saved" : "";
-  say("saving", unsent.length === 0 ? idle : trouble ? `${unsent.length} not saved` : "Saving…");
-  part("saving").dataset.state = unsent.length === 0 ? "saved" : trouble ? "failed" : "busy";
-  part("trouble").hidden = !trouble;
-  if (!trouble) return say("trouble-text", "");
+  const failed = `${number(sizeOf(waiting))} not saved`;
+  say("saving", waiting.length === 0 ? idle : isBusy ? "Saving…" : failed);
+  part("saving").dataset.state = waiting.length === 0 ? "saved" : isBusy ? "busy" : "failed";
+}
 
-  const terms = unsent[0]?.terms ?? [];
-  const what = terms.length === 1 ? `“${terms[0]?.term}”` : count(terms.length, "term");
-  const refused = terms.length > 0 ? `The verdict on ${what} was refused.` : "An undo was refused.";
-  const kept = `${count(unsent.length, "verdict")} not saved yet. This browser keeps trying.`;
-  say("trouble-text", `${trouble.isRefusal ? refused : ""} ${trouble.message} ${kept}`.trim());
-  say("retry", trouble.status === 401 ? "Sign in" : "Try again");
-  part("discard").hidden = !trouble.isRefusal;
+async function signOut() {
+  say("sign-out", "Saving…");
+  await outbox.send();
+  say("sign-out", "Sign out");
+  const own = outbox.waiting().filter((it) => it.reviewer === reviewer && !it.isSpent);
+  const fate = outbox.hasOverflow() ? "has no room to keep them" : "keeps them until you are back";
+  const question = `${count(sizeOf(own), "verdict")} not saved. This browser ${fate}. Sign out?`;
+  if (own.length > 0 && !confirm(question)) return;
+  const answer = await call("DELETE", `session?${new URLSearchParams({ path })}`);
+  if (answer instanceof Failure) say("sign-out", `${answer.message} Try again`);
+  else reload();
+}
+
+/**
+ * @param {string} id A form that has a field for the name.
+ * @param {() => void} next
+ */
+function onName(id, next) {
+  const form = find(id, HTMLFormElement);
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const typed = String(new FormData(form).get("name"));
+    rename(typed.replace(/\p{Cc}/gu, " ").trim());
+    say("reviewer", reviewer || "No name");
+    next();
+  };
+}
+
+/**
+ * Does something in the reviewer's name, and asks for that first if there is none.
+ * @param {() => void} action
+ */
+export function withName(action) {
+  if (reviewer) return action();
+  const dialog = find("ask-name", HTMLDialogElement);
+  onName("first-name", () => {
+    dialog.close();
+    withName(action);
+  });
+  dialog.showModal();
 }
 
 outbox.onSettled((_, terms) => (hasSaved = terms !== null));
 outbox.watch(showSaving);
 showSaving();
 void outbox.send();
-part("retry").onclick = () => (outbox.trouble?.status === 401 ? location.reload() : outbox.send());
-part("discard").onclick = outbox.discard;
 
-say("reviewer", reviewer);
-if (isSignedIn) {
-  part("sign-out").onclick = () =>
-    call("DELETE", "session").then(
-      () => location.reload(),
-      (error) => say("sign-out", `${Failure.of(error).message} Try again`),
-    );
-} else {
-  const form = find("rename", HTMLFormElement);
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    rename(
-      String(new FormData(form).get("name"))
-        .replace(/\p{Cc}/gu, " ")
-        .trim(),
-    );
-    location.reload();
-  };
-}
+say("reviewer", reviewer || "No name");
+if (isSignedIn) part("sign-out").onclick = signOut;
+else onName("rename", reload);
 
-for (const menu of document.querySelectorAll("details")) {
-  document.addEventListener("click", (event) => {
-    if (event.target instanceof Node && !menu.contains(event.target)) menu.open = false;
-  });
-  menu.addEventListener("keydown", (event) => {
-    if (event.key !== "Escape") return;
-    menu.open = false;
-    menu.querySelector("summary")?.focus();
-  });
-}
+/** @type {NodeListOf<HTMLDetailsElement>} */
+const menus = document.querySelectorAll(".menu");
+document.addEventListener("click", ({ target }) => {
+  for (const menu of menus) menu.open &&= target instanceof Node && menu.contains(target);
+});
+document.addEventListener("keydown", ({ key }) => {
+  const menu = [...menus].find((it) => it.open);
+  if (key !== "Escape" || !menu) return;
+  menu.open = false;
+  menu.querySelector("summary")?.focus();
+});

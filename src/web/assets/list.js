@@ -1,19 +1,28 @@
 // The ranked list: verdicts on a selection.
 
-import "./frame.js";
-import { count, find, make, onKeys, part, say } from "./dom.js";
+import { corpus } from "./api.js";
+import { count, find, make, onKeys, onPress, part, say } from "./dom.js";
+import "./downloads.js";
+import { withName } from "./frame.js";
 import * as outbox from "./outbox.js";
+import { outcome, stateOf } from "./outcome.js";
 
 const rows = [...document.querySelectorAll("tr")].flatMap((row) => {
-  const { term, id, judgedAs } = row.dataset;
+  const { term, id, judgedAs, seen } = row.dataset;
   const box = row.querySelector("input");
-  return term && id && box ? [{ row, box, judgedAs, term: { term, term_id: id } }] : [];
+  if (!term || !id || !box) return [];
+  /** @type {outbox.Term} */
+  const shown = { term, term_id: id, seen };
+  return [{ row, box, judgedAs, term: shown }];
 });
 const selected = () => rows.filter(({ box }) => box.checked);
 /** @type {NodeListOf<HTMLButtonElement>} */
 const buttons = document.querySelectorAll(".selection button[value]");
-/** The submission that was last made here, and what to say once it is stored. */
-let last = { id: "", done: "" };
+/**
+ * The submission that was last made here.
+ * @type {{id: string, terms: outbox.Term[]}}
+ */
+let last = { id: "", terms: [] };
 
 function showSelection() {
   const size = selected().length;
@@ -29,14 +38,19 @@ function showSelection() {
 
 /**
  * @param {outbox.Action} action
- * @param {string} done
+ * @param {outbox.Term[]} terms
  */
-function submit(action, done) {
-  last = { id: outbox.submit(action), done };
+function submit(action, terms) {
+  last = { id: outbox.submit(action, terms), terms };
   for (const { box } of rows) box.checked = false;
   showSelection();
-  say("selected", "Saving…");
   part("undo").hidden = !!action.undo;
+}
+
+function showWaiting() {
+  if (selected().length > 0 || !outbox.waiting().some((it) => it.id === last.id && !it.isSpent))
+    return;
+  say("selected", outbox.trouble || outbox.refusals.has(last.id) ? "Not saved." : "Saving…");
 }
 
 /**
@@ -44,15 +58,18 @@ function submit(action, done) {
  * @param {outbox.Standing[] | null} terms
  */
 function showSettled(sent, terms) {
-  if (sent.corpus !== document.body.dataset.corpus) return;
-  for (const { term_id, verdict, disputed } of terms ?? []) {
-    const badge = () => make("span", `badge ${verdict}`, disputed ? "disputed" : (verdict ?? ""));
-    for (const { row } of rows.filter((it) => it.judgedAs === term_id)) {
-      row.querySelector(".verdict")?.replaceChildren(verdict ? badge() : "");
-    }
+  if (sent.corpus_key !== corpus.corpus_key) return;
+  const byId = new Map(terms?.map((it) => [it.term_id, it]));
+  for (const { row, judgedAs, term } of rows) {
+    const now = byId.get(judgedAs ?? "");
+    if (!now) continue;
+    const badge = now.verdict ? make("span", `badge ${now.verdict}`, stateOf(now)) : "";
+    row.querySelector(".verdict")?.replaceChildren(badge);
+    (term.after ??= []).push(sent.id);
   }
-  if (sent.id === last.id && selected().length === 0)
-    say("selected", terms ? last.done : "Discarded.");
+  if (sent.id !== last.id) return;
+  if (!terms?.some((it) => it.recorded)) part("undo").hidden = true;
+  if (selected().length === 0) say("selected", outcome(sent, terms));
 }
 
 function enableSelection() {
@@ -73,18 +90,20 @@ function enableSelection() {
     showSelection();
   };
   for (const button of buttons) {
-    button.onclick = () => {
+    const judge = () => {
       const chosen = selected();
-      const verdict = button.value === "clear" ? "withdrawn" : button.value;
-      const terms = chosen.map((it) => it.term);
-      submit({ verdict: button.value, terms }, `Saved: ${count(terms.length, "term")} ${verdict}.`);
+      submit(
+        { verdict: button.value },
+        chosen.map((it) => it.term),
+      );
       chosen.at(-1)?.box.focus({ preventScroll: true });
     };
+    onPress(button, () => withName(judge));
   }
-  part("undo").onclick = () => {
+  onPress(part("undo"), () => {
     if (document.activeElement === part("undo")) rows[anchor]?.box.focus({ preventScroll: true });
-    submit({ undo: last.id }, "Undone.");
-  };
+    submit({ undo: last.id }, last.terms);
+  });
   const [accept, reject, unsure] = buttons;
   onKeys({
     a: () => accept?.click(),
@@ -93,6 +112,7 @@ function enableSelection() {
     z: () => part("undo").hidden || part("undo").click(),
   });
   outbox.onSettled(showSettled);
+  outbox.watch(showWaiting);
   showSelection();
 }
 

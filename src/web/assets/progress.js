@@ -1,6 +1,6 @@
 // Shows how far the review has come, and whether it is still worth going on.
 
-import { call, corpus, reviewer } from "./api.js";
+import { Failure, call, corpus, reviewer } from "./api.js";
 import { count, find, make, number, part, say } from "./dom.js";
 
 /**
@@ -55,10 +55,10 @@ export async function updateProgress() {
   isAsking = true;
   while (isStale) {
     isStale = false;
-    const query = new URLSearchParams({ corpus, reviewer });
-    /** @type {{all: Tally, own: {judged: number, recent: boolean[]}} | null} */
-    const answer = await call("GET", `progress?${query}`).catch(() => null);
-    if (answer) {
+    const query = new URLSearchParams({ ...corpus, reviewer });
+    /** @type {{all: Tally, own: {judged: number, recent: boolean[]}} | Failure} */
+    const answer = await call("GET", `progress?${query}`);
+    if (!(answer instanceof Failure)) {
       showRate(answer.own.recent);
       showTally(answer.all, answer.own.judged);
     }

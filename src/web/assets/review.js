@@ -1,27 +1,44 @@
 // The review page: its keys and buttons, and what stands on it.
 
-import "./frame.js";
+import { reviewer } from "./api.js";
 import { showCard, termLink } from "./card.js";
 import { Deck } from "./deck.js";
-import { count, find, make, onKeys, part, say } from "./dom.js";
+import { count, find, make, onKeys, onPress, part, say } from "./dom.js";
+import { withName } from "./frame.js";
+import { keepHolding } from "./holds.js";
+import * as notes from "./notes.js";
 import * as outbox from "./outbox.js";
 import { updateProgress } from "./progress.js";
 
 const LISTED_STEPS = 7;
+/** For this long after the page itself has taken a term away, a verdict was meant for that term. */
+const SURPRISE_MS = 1000;
 
 const address = new URLSearchParams(location.search);
-const deck = new Deck(address.has("second_opinion"), show);
-const note = find("note", HTMLInputElement);
+const scope = {
+  second_opinion: address.has("second_opinion"),
+  judged_by_others: address.has("judged_by_others"),
+};
+const isBlind = scope.second_opinion || scope.judged_by_others;
+/** @type {Deck} */
+let deck;
 /** @type {import("./card.js").Card | undefined} */
 let shown;
 let firstVersion = 0;
+let isActing = false;
+let swappedAt = -Infinity;
 
 function show() {
   const card = deck.cards[0];
-  if (card && card !== shown) showCard(card);
+  if (card !== shown) {
+    if (shown && !isActing) swappedAt = performance.now();
+    if (card) showCard(card, isBlind);
+    notes.field.value = (card && notes.of(card)) ?? "";
+  }
   shown = card;
   part("card").hidden = !card;
   part("idle").hidden = !!card;
+  notes.field.disabled = !card;
   if (!card) showIdle();
   else if (document.activeElement === document.body) focusCard();
   for (const id of ["accept", "reject", "unsure", "skip"]) part(id).ariaDisabled = String(!card);
@@ -30,6 +47,7 @@ function show() {
   const news = `Version ${deck.version} has been published, and the queue now follows it.`;
   say("news", deck.version === firstVersion ? "" : news);
   showSteps();
+  showNotes();
 }
 
 /** Lets the arrow keys scroll the card. */
@@ -40,13 +58,12 @@ function focusCard() {
 
 function showIdle() {
   const skipped = deck.skipped.length;
-  const next = address.has("second_opinion")
+  const next = isBlind
     ? "Export the terminology under Browse."
-    : "Export the terminology under Browse, or choose the terms that only you have not judged.";
+    : "Export the terminology under Browse, or give a second opinion on what others have judged.";
   let [title, text] = ["Choosing terms…", ""];
   if (deck.trouble) {
-    const remedy =
-      deck.trouble.status === 401 ? "Load this page again." : "This page keeps trying.";
+    const remedy = deck.trouble.needsSignIn ? "Load this page again." : "This page keeps trying.";
     [title, text] = ["Cannot fetch more terms", `${deck.trouble.message} ${remedy}`];
   } else if (deck.isExhausted) {
     title = "No term is left to review";
@@ -57,75 +74,104 @@ function showIdle() {
   part("unskip").hidden = !deck.isExhausted || skipped === 0;
 }
 
+/** @param {string} term */
+const linkTo = (term) =>
+  Object.assign(make("a", "", term), { href: termLink(term), target: "_blank" });
+
+/**
+ * @param {string} id
+ * @param {HTMLElement[]} rows
+ */
+function fillList(id, rows) {
+  // Replacing equal rows would take the focus from their links.
+  const text = rows.map((row) => row.textContent).join("");
+  if (text !== part(id).textContent) part(id).replaceChildren(...rows);
+}
+
 function showSteps() {
-  const unsent = new Set(outbox.unsent().map((it) => it.id));
-  const rows = deck.steps.slice(-LISTED_STEPS).map(({ card, verdict, submission }) => {
-    const link = Object.assign(make("a", "", card.term), {
-      href: termLink(card.term),
-      target: "_blank",
-    });
-    const isUnsent = submission !== undefined && unsent.has(submission);
-    const waiting = outbox.trouble ? "not saved" : "saving…";
-    return make(
-      "li",
-      "",
-      link,
-      make("span", `badge ${isUnsent ? "" : verdict}`, isUnsent ? waiting : verdict),
-    );
+  const waiting = new Set(outbox.waiting().map((it) => it.id));
+  const rows = deck.steps.slice(-LISTED_STEPS).map(({ card, verdict, submission = "" }) => {
+    const hasFailed = outbox.trouble || outbox.refusals.has(submission);
+    const badge = waiting.has(submission)
+      ? make("span", "badge", hasFailed ? "not saved" : "saving…")
+      : make("span", `badge ${verdict}`, verdict);
+    return make("li", "", linkTo(card.term), badge);
   });
   say("spoken", Array.from(rows.at(-1)?.children ?? [], (it) => it.textContent).join(": "));
   const hint = make("li", "soft", "Each shows here once it is saved.");
-  const list = make("ol", "", ...(rows.length > 0 ? rows.reverse() : [hint]));
-  // Replacing equal rows would take the focus from their links.
-  if (list.textContent !== part("last").textContent) part("last").replaceChildren(...list.children);
+  fillList("last", rows.length > 0 ? rows.reverse() : [hint]);
+}
+
+function showNotes() {
+  const others = notes.all().filter((it) => it.term_id !== shown?.term_id);
+  part("notes").hidden = others.length === 0;
+  fillList(
+    "note-list",
+    others.map((it) => make("li", "", linkTo(it.term), make("small", "", it.note))),
+  );
+}
+
+/** @param {() => void} change */
+function act(change) {
+  isActing = true;
+  change();
+  isActing = false;
 }
 
 /** @param {Parameters<Deck["decide"]>[0]} verdict */
 const decide = (verdict) => () => {
-  if (!shown) return;
-  deck.decide(verdict, note.value);
-  note.value = "";
+  if (performance.now() - swappedAt < SURPRISE_MS) return;
+  if (verdict === "skipped" || notes.isShortEnough())
+    act(() => deck.decide(verdict, notes.field.value));
 };
 
-const actions = {
-  accept: decide("accepted"),
-  reject: decide("rejected"),
-  unsure: decide("unsure"),
-  skip: decide("skipped"),
-  undo: () => void (note.value = deck.undo()?.note ?? note.value),
-  unskip: () => deck.unskip(),
-};
-for (const [id, action] of Object.entries(actions)) part(id).onclick = action;
-onKeys({
-  a: actions.accept,
-  r: actions.reject,
-  u: actions.unsure,
-  s: actions.skip,
-  z: actions.undo,
-  n: () => note.focus(),
-  w: () => part("whole").click(),
-});
-note.onkeydown = (event) => {
-  if (!["Enter", "Escape"].includes(event.key) || event.isComposing) return;
-  note.blur();
-  focusCard();
-};
+function start() {
+  part("give-name").hidden = true;
+  deck = new Deck(scope, show);
+  const actions = {
+    accept: decide("accepted"),
+    reject: decide("rejected"),
+    unsure: decide("unsure"),
+    skip: decide("skipped"),
+    undo: () => act(() => deck.undo()),
+    unskip: () => deck.unskip(),
+  };
+  for (const [id, action] of Object.entries(actions)) onPress(part(id), action);
+  onKeys({
+    a: actions.accept,
+    r: actions.reject,
+    u: actions.unsure,
+    s: actions.skip,
+    z: actions.undo,
+    n: () => notes.field.focus(),
+    w: () => part("whole").click(),
+  });
+  notes.field.oninput = () => shown && notes.keep(shown, notes.field.value);
+  notes.field.onkeydown = (event) => {
+    if (!["Enter", "Escape"].includes(event.key) || event.isComposing) return;
+    notes.field.blur();
+    focusCard();
+  };
+  outbox.watch(showSteps);
+  outbox.onSettled(updateProgress);
+  if (!isBlind) keepHolding(deck);
+  show();
+  void deck.refill();
+  void updateProgress();
+}
 
-const scope = find("scope", HTMLSelectElement);
+const scopes = find("scope", HTMLSelectElement);
 // Going back would otherwise restore the choice that led away from this page.
-scope.autocomplete = "off";
-scope.value = address.has("second_opinion") ? "second" : "";
-scope.onchange = () => {
-  if (scope.value) address.set("second_opinion", "on");
-  else address.delete("second_opinion");
+scopes.autocomplete = "off";
+scopes.value = Object.keys(scope).findLast((name) => address.has(name)) ?? "";
+scopes.onchange = () => {
+  for (const name of Object.keys(scope)) address.delete(name);
+  if (scopes.value) address.set(scopes.value, "on");
   location.search = address.toString();
 };
 
-outbox.watch(showSteps);
-outbox.onSettled((sent, terms) => {
-  if (!terms) deck.steps = deck.steps.filter((step) => step.submission !== sent.id);
-  void updateProgress();
-});
-show();
-void deck.refill();
-void updateProgress();
+// The queue depends on the name, so the review begins once there is one.
+if (!reviewer) say("idle-title", "Who is reviewing?");
+part("give-name").hidden = false;
+part("give-name").onclick = () => withName(start);
+withName(start);

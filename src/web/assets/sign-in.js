@@ -2,13 +2,15 @@
 
 import { Failure, call } from "./api.js";
 import { find, say } from "./dom.js";
+import { reload } from "./notices.js";
+import { path } from "./storage.js";
 
 const form = find("sign-in", HTMLFormElement);
-form.onsubmit = (event) => {
+form.onsubmit = async (event) => {
   event.preventDefault();
   say("problem", "");
-  call("POST", "session", Object.fromEntries(new FormData(form))).then(
-    () => location.reload(),
-    (error) => say("problem", Failure.of(error).message),
-  );
+  const credential = Object.fromEntries(new FormData(form));
+  const answer = await call("POST", `session?${new URLSearchParams({ path })}`, credential);
+  if (answer instanceof Failure) say("problem", answer.message);
+  else reload();
 };

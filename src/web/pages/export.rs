@@ -1,12 +1,13 @@
 //! Files to download: the entries, and the ranked list as it is filtered.
 
 use anyhow::Result;
-use axum::Extension;
 use axum::extract::Query;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
+use serde_json::json;
 
 use super::list::choice;
 use super::{Answer, Asked, Frame};
@@ -24,11 +25,15 @@ pub(in crate::web) struct Wanted {
     format: String,
 }
 
-pub(in crate::web) async fn entries(
-    site: State,
-    Extension(visitor): Extension<Visitor>,
-    asked: Asked<Wanted>,
-) -> Answer {
+/// An export of the entries.
+struct Written {
+    corpus: Corpus,
+    format: Format,
+    bytes: Vec<u8>,
+    warnings: Vec<String>,
+}
+
+async fn write(site: State, visitor: Visitor, asked: Asked<Wanted>) -> Result<Written, Failure> {
     let (Query(asked), shared) = (asked?, site.0.clone());
     let request = export::Request {
         format: choice(&asked.format)?,
@@ -38,10 +43,39 @@ pub(in crate::web) async fn entries(
     let write = async move |store: &mut Store| {
         let frame = Frame::new(store, &shared, visitor, asked.corpus.as_deref(), "").await?;
         let mut bytes = Vec::new();
-        export::export(store, &frame.corpus, &request, &mut bytes).await?;
-        Ok(file(&frame.corpus, "entries", request.format, bytes))
+        let report = export::export(store, &frame.corpus, &request, &mut bytes).await?;
+        let left_out = |term| {
+            format!("\"{term}\" is rejected, so it was left out of the entries that name it")
+        };
+        Ok(Written {
+            corpus: frame.corpus,
+            format: request.format,
+            bytes,
+            warnings: report.rejected.iter().map(left_out).collect(),
+        })
     };
     site.database.run_long(write).await
+}
+
+/// A header has no room for the warnings themselves, so it gives their number.
+pub(in crate::web) async fn entries(
+    site: State,
+    Extension(visitor): Extension<Visitor>,
+    asked: Asked<Wanted>,
+) -> Answer {
+    let written = write(site, visitor, asked).await?;
+    let mut response = file(&written.corpus, "entries", written.format, written.bytes);
+    (response.headers_mut()).insert("termbase-warnings", written.warnings.len().into());
+    Ok(response)
+}
+
+pub(in crate::web) async fn warnings(
+    site: State,
+    Extension(visitor): Extension<Visitor>,
+    asked: Asked<Wanted>,
+) -> Answer {
+    let written = write(site, visitor, asked).await?;
+    Ok(Json(json!({"warnings": written.warnings})).into_response())
 }
 
 pub(super) fn sheet_kind(typed: &str) -> Result<Kind, Failure> {

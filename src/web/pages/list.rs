@@ -111,6 +111,7 @@ struct Page<'a> {
     by: Measure,
     version: Version,
     versions: Vec<VersionName>,
+    view: &'a View,
     page: browse::Page<'a>,
 }
 
@@ -166,6 +167,7 @@ pub(in crate::web) async fn show(
         let size = address.limit.unwrap_or(USUAL_ROWS).max(1);
         render(&Page {
             page: view.page(&filter, address.from.unwrap_or_default(), size),
+            view: &view,
             by: filter.by,
             frame,
             address,

@@ -35,6 +35,8 @@ pub(super) struct Which {
 struct Frame {
     visitor: Visitor,
     corpus: Corpus,
+    /// Scripts name the corpus by it.
+    corpus_key: String,
     corpora: Vec<Corpus>,
     /// The route that the navigation marks.
     section: &'static str,
@@ -49,20 +51,27 @@ impl Frame {
         name: Option<&str>,
         section: &'static str,
     ) -> Result<Self> {
-        let corpora = store.corpora().await?;
-        let named = |name| corpora.iter().find(|it| Some(it.name.as_str()) == name);
-        let usual = named(site.options.corpus.as_deref()).or(corpora.first());
-        let corpus = match (name.map_or(usual, |_| named(name)), corpora.is_empty()) {
-            (Some(corpus), _) => corpus.clone(),
-            (None, false) => lookup::corpus(store, name).await.map_err(missing)?,
-            (None, true) => {
-                let message = "there is no corpus yet; make one with `termbase run PATH`";
+        let (corpora, keys): (Vec<_>, Vec<_>) =
+            store.corpora_with_keys().await?.into_iter().unzip();
+        let named = |name| corpora.iter().position(|it| Some(it.name.as_str()) == name);
+        if corpora.is_empty() {
+            let message = "there is no corpus yet; make one with `termbase run PATH`";
+            return Err(Failure::new(StatusCode::NOT_FOUND, message).into());
+        }
+        let at = match (name, named(name)) {
+            (None, _) => named(site.options.corpus.as_deref()).unwrap_or(0),
+            (_, Some(at)) => at,
+            (Some(name), None) => {
+                let names = Vec::from_iter(corpora.into_iter().map(|corpus| corpus.name));
+                let near = lookup::suggestion(name, &names);
+                let message = format!("there is no corpus \"{name}\"{near}");
                 return Err(Failure::new(StatusCode::NOT_FOUND, message).into());
             }
         };
         Ok(Self {
             visitor,
-            corpus,
+            corpus: corpora[at].clone(),
+            corpus_key: keys[at].clone(),
             corpora,
             section,
         })
@@ -94,10 +103,9 @@ fn link(route: &str, pairs: &[(&str, &str)]) -> String {
 /// A look-up that finds nothing is a page that does not exist.
 fn missing(error: anyhow::Error) -> Failure {
     match Failure::from(error) {
-        failure if failure.status == StatusCode::UNPROCESSABLE_ENTITY => Failure {
-            status: StatusCode::NOT_FOUND,
-            ..failure
-        },
+        failure if failure.status == StatusCode::UNPROCESSABLE_ENTITY => {
+            Failure::new(StatusCode::NOT_FOUND, failure.message)
+        }
         failure => failure,
     }
 }

@@ -38,6 +38,7 @@ pub(in crate::web) struct Address {
 
 #[derive(Deserialize)]
 struct Given {
+    verdict_id: String,
     term: String,
     verdict: Option<String>,
     reviewer: String,
@@ -86,6 +87,7 @@ impl Page {
         let shown = [Shown {
             term: address.term.clone(),
             id: address.term_id,
+            seen: None,
         }];
         let now = submission::terms(store, corpus, &shown)
             .await
@@ -128,6 +130,16 @@ impl Page {
             frame: &self.frame,
             branches,
         }
+    }
+
+    /// The last row of the history that the page shows.
+    fn seen(&self) -> &str {
+        self.history.last().map_or("0", |given| &given.verdict_id)
+    }
+
+    /// As JSON, for the script: without sign-in, only the browser knows whose page it is.
+    fn standing_verdicts(&self) -> String {
+        serde_json::json!(self.found.reviewer_verdicts).to_string()
     }
 
     fn field(&self, field: Field) -> &str {

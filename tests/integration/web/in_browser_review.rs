@@ -2,17 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{EYES, eighty, history, secret_for, standing};
+use super::{EYES, eighty, history, judge_next, secret_for, standing, stop};
 use crate::support::browser::{Browser, ENTER, TAB};
 use crate::support::eyes;
 use crate::support::site::Site;
-
-/// Presses a key on the next term, and returns that term.
-fn judge_next(browser: &Browser, key: &str) -> String {
-    let term = browser.wait("#term", |shown| !shown.is_empty()).remove(0);
-    browser.press(key);
-    term
-}
 
 #[test]
 #[ignore = "needs Chromium"]
@@ -94,11 +87,10 @@ fn nothing_shows_as_saved_or_is_lost_while_the_database_or_the_server_is_away() 
     session.sql("COMMIT");
     browser.sees("#saving", &["All saved"]);
 
-    let address = format!("127.0.0.1:{}", site.port);
-    drop(site);
+    let address = stop(site);
     browser.press("uaz");
     browser.sees("#saving", &["3 not saved"]);
-    browser.sees_part("#trouble-text", "The server does not answer");
+    browser.sees_part("#trouble p", "The server does not answer");
     browser.sees("#last .badge", &["not saved", "rejected", "accepted"]);
     browser.go("about:blank");
     let site = Site::listening(&sandbox, &address, "--reviewer retina");
@@ -143,10 +135,10 @@ fn two_reviewers_sign_in_and_share_the_work() {
     // A verdict given after a revocation waits for the reviewer to sign in again.
     sandbox.ok("credentials revoke cornea");
     let waiting = judge_next(&second, "u");
-    second.sees_part("#trouble-text", "You are not signed in");
+    second.sees_part("#trouble p", "You are not signed in");
     assert_eq!(history(&sandbox).len(), 24);
     let secret = secret_for(&sandbox, "cornea");
-    second.click("#retry");
+    second.settle("Sign in");
     second.fill("[name=reviewer]", &format!("cornea{TAB}{secret}{ENTER}"));
     second.sees("#saving", &["All saved"]);
     assert_eq!(

@@ -1,13 +1,21 @@
 //! The review page: its routes through plain requests, and its pages in a browser.
 
 mod access;
+mod filters;
+mod in_browser_input;
 mod in_browser_pages;
 mod in_browser_review;
+mod in_browser_sharing;
+mod in_browser_unsaved;
 mod pages;
+mod second_opinions;
+mod stale;
 mod verdicts;
 
 use serde_json::{Value, json};
 
+use crate::support::browser::{Browser, ENTER, TAB};
+use crate::support::site::Site;
 use crate::support::{Sandbox, sentences};
 
 /// The terms of [`crate::support::eyes`], by rank.
@@ -31,6 +39,59 @@ fn standing(sandbox: &Sandbox) -> Vec<String> {
 /// A submission on one term of the corpus `eyes`.
 fn verdict(id: &str, verdict: &str, term: &str) -> Value {
     json!({"id": id, "corpus": "eyes", "verdict": verdict, "terms": [{"term": term}]})
+}
+
+fn undo(id: &str, undone: &str) -> Value {
+    json!({"id": id, "corpus": "eyes", "undo": undone})
+}
+
+/// What each reviewer's standing verdicts say.
+fn said(sandbox: &Sandbox) -> Vec<String> {
+    sandbox.sql(
+        "SELECT term, reviewer, verdict, note, final FROM termbase.reviewer_verdicts ORDER BY 1, 2",
+    )
+}
+
+fn cards(site: &Site, mut request: Value) -> Vec<Value> {
+    request["corpus"] = "eyes".into();
+    site.post("queue", &request).json()["terms"]
+        .as_array()
+        .unwrap()
+        .clone()
+}
+
+fn queue(site: &Site, request: Value) -> Vec<String> {
+    Vec::from_iter(
+        cards(site, request)
+            .iter()
+            .map(|card| card["term"].as_str().unwrap().into()),
+    )
+}
+
+fn on_screen(browser: &Browser) -> String {
+    browser.wait("#term", |shown| !shown.is_empty()).remove(0)
+}
+
+/// Presses a key on the next term, and returns that term.
+fn judge_next(browser: &Browser, key: &str) -> String {
+    let term = on_screen(browser);
+    browser.press(key);
+    term
+}
+
+/// Makes a credential, and fills in the form that the browser shows.
+fn sign_in(browser: &Browser, sandbox: &Sandbox, reviewer: &str) {
+    let secret = secret_for(sandbox, reviewer);
+    browser.fill(
+        "[name=reviewer]",
+        &format!("{reviewer}{TAB}{secret}{ENTER}"),
+    );
+    browser.sees("#reviewer", &[reviewer]);
+}
+
+/// Stops the server, and returns the address to start it on again.
+fn stop(site: Site) -> String {
+    format!("127.0.0.1:{}", site.port)
 }
 
 fn secret_for(sandbox: &Sandbox, reviewer: &str) -> String {

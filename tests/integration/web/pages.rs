@@ -7,13 +7,13 @@ use super::{EYES, eighty, verdict};
 use crate::support::site::Site;
 use crate::support::{Sandbox, eyes, sentences};
 
-fn all(pattern: &str, page: &str) -> Vec<String> {
+pub(super) fn all(pattern: &str, page: &str) -> Vec<String> {
     let found = Regex::new(pattern).unwrap();
     let texts = found.captures_iter(page).map(|found| found[1].to_owned());
     Vec::from_iter(texts.map(|text| html_escape::decode_html_entities(&text).into()))
 }
 
-fn listed(site: &Site, query: &str) -> Vec<String> {
+pub(super) fn listed(site: &Site, query: &str) -> Vec<String> {
     let page = site.get(&format!("terms?{query}")).says(200, "");
     all(r#"data-term="([^"]*)""#, &page.body)
 }

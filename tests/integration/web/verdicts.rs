@@ -4,20 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::{EYES, eighty, history, standing, verdict};
+use super::{EYES, eighty, history, queue, standing, undo, verdict};
 use crate::support::site::Site;
 use crate::support::{Sandbox, eyes, sentences, with_eyes};
-
-fn undo(id: &str, undone: &str) -> Value {
-    json!({"id": id, "corpus": "eyes", "undo": undone})
-}
-
-fn queue(site: &Site, mut request: Value) -> Vec<String> {
-    request["corpus"] = "eyes".into();
-    let answer = site.post("queue", &request).json();
-    let cards = answer["terms"].as_array().unwrap().iter();
-    Vec::from_iter(cards.map(|card| card["term"].as_str().unwrap().into()))
-}
 
 /// One term, labelled "optic nerves" but known by its singular, beside another.
 fn spellings() -> Sandbox {
