@@ -277,10 +277,10 @@ fn search_forgives_case_accents_and_typos() {
         let first = format!("SELECT term FROM termbase.search('eyes', '{typed}') LIMIT 1");
         assert_eq!(sandbox.sql(&first), [term], "{typed}");
     }
-    assert_eq!(
-        sandbox.sql("SELECT term FROM termbase.search('eyes', '%')"),
-        [""; 0]
-    );
+    for nothing in ["'%'", "''", "' '", "E'\\t\\u00a0'", "E'\\u0301'", "NULL"] {
+        let search = format!("SELECT term FROM termbase.search('eyes', {nothing})");
+        assert_eq!(sandbox.sql(&search), [""; 0], "{nothing}");
+    }
     let error = sandbox
         .session()
         .try_sql("SELECT termbase.search('eye', 'x')")
