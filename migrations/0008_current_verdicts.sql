@@ -84,6 +84,11 @@ WHERE merged AND variant_id <> term_id;
 ALTER TABLE termbase_data.variant ALTER term_id SET (n_distinct = -0.5), ALTER variant_id SET (n_distinct = -0.5);
 ALTER TABLE termbase_data.added_spelling ALTER term_id SET (n_distinct = -0.5);
 
+-- Each load analyses these columns, for which a small sample is enough.
+ALTER TABLE termbase_data.file ALTER corpus_id SET STATISTICS 10, ALTER file_id SET STATISTICS 10;
+ALTER TABLE termbase_data.record ALTER corpus_id SET STATISTICS 10, ALTER file_id SET STATISTICS 10;
+ALTER TABLE termbase_data.document ALTER corpus_id SET STATISTICS 10, ALTER document_id SET STATISTICS 10;
+
 -- Current verdicts ----------------------------------------------------------------------------------
 
 ALTER TABLE termbase_data.verdict

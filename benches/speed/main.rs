@@ -8,6 +8,7 @@
 //! cargo bench --bench speed -- snc TAGGED MTREES          # with and without the SNC stage
 //! cargo bench --bench speed -- umls                       # loading ten million generated rows
 //! cargo bench --bench speed -- exchange                   # 100,000 entries out and in
+//! cargo bench --bench speed -- verdicts                   # queries and listings on 100,000 verdicts
 //! cargo bench --bench speed -- year TAGGED                # 365 nightly changes
 //! ```
 
@@ -18,6 +19,7 @@ mod review;
 mod scale;
 mod targets;
 mod thesauri;
+mod verdicts;
 mod year;
 
 use std::io::{Read, Seek};
@@ -155,6 +157,7 @@ fn main() -> Result<()> {
         ["snc", tagged, thesaurus] => thesauri::snc(&bench, tagged, thesaurus),
         ["umls"] => thesauri::umls(&bench),
         ["exchange"] => exchange::exchange(&bench),
+        ["verdicts"] => verdicts::verdicts(&bench),
         ["year", tagged] => year::year(&bench, tagged),
         _ => bail!("give one of the commands at the top of {}", file!()),
     }

@@ -177,7 +177,8 @@ impl Giving {
             is_final: (self.is_final || self.no_final).then_some(self.is_final),
         };
         let (mut store, corpus) = app.corpus().await?;
-        let standing = review::judge(&mut store, &corpus, &self.terms, &verdict).await?;
+        let standing =
+            review::judge(&mut store, &corpus, &self.terms, &verdict, &app.terminal).await?;
         app.print(&standing, &COMBINED)
     }
 }

@@ -124,7 +124,9 @@ pub(super) async fn load(
 ) -> Result<()> {
     let bytes = |tasks: &[Task]| tasks.iter().map(|task| task.size).sum::<u64>();
     progress.stage("Loading", Some(bytes(&tasks)));
-    let mut batches = stream::iter(batches(tasks))
+    let batches = batches(tasks);
+    let last = batches.len();
+    let mut batches = stream::iter(batches)
         .map(|batch| {
             tokio::task::spawn_blocking(move || {
                 let size = bytes(&batch);
@@ -134,11 +136,15 @@ pub(super) async fn load(
                 )
             })
         })
-        .buffered(2);
-    while let Some(batch) = batches.next().await {
+        .buffered(2)
+        .zip(stream::iter(1..=last));
+    while let Some((batch, number)) = batches.next().await {
         let (readings, size) = batch?;
         let files: Vec<_> = readings.iter().map(|reading| &reading.file).collect();
         report.withheld += store.save_readings(corpus, &files).await?;
+        if number.is_power_of_two() || number == last {
+            store.analyze_after_loading().await;
+        }
         for reading in &readings {
             reading.add_to(report, progress);
         }

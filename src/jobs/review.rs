@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::find;
+use super::{Progress, find, submission};
 use crate::store::{Corpus, Listing, NewVerdict, Store};
 
 /// Records a verdict on every term or, if one is unknown, on none. Lists how each term now stands.
@@ -11,11 +11,21 @@ pub(crate) async fn judge(
     corpus: &Corpus,
     typed: &[String],
     verdict: &NewVerdict,
+    progress: &dyn Progress,
 ) -> Result<Listing> {
     let terms = match find::terms(store, corpus, typed).await {
         Ok(terms) => terms,
         Err(error) => bail!("{error}\nno verdict was recorded"),
     };
+    if verdict.verdict.is_none() {
+        let reviewer = &verdict.reviewer;
+        for term in submission::unjudged(store, corpus, reviewer, &terms).await? {
+            let term = &term.term;
+            progress.warn(&format!(
+                "\"{reviewer}\" has no verdict on \"{term}\" to withdraw"
+            ));
+        }
+    }
     store.add_verdicts(corpus, &terms, verdict).await?;
     Ok(store.list_verdicts_on(corpus, &terms).await?)
 }

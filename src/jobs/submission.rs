@@ -151,6 +151,18 @@ async fn outcomes(
     Ok(standing.into_iter().zip(terms).map(outcome).collect())
 }
 
+/// Those of `terms` on which the reviewer has no standing verdict.
+pub(super) async fn unjudged<'a>(
+    store: &mut Store,
+    corpus: &Corpus,
+    reviewer: &str,
+    terms: &'a [Found],
+) -> Result<Vec<&'a Found>> {
+    let histories = Histories::read(store, corpus, reviewer, terms).await?;
+    let said = |term: &Found| histories.of(term.id).last_word()?.verdict;
+    Ok(terms.iter().filter(|term| said(term).is_none()).collect())
+}
+
 /// For each term, the row with which the reviewer withdrew their verdict, or 0 if that is not their
 /// last word.
 pub(super) async fn withdrawals(

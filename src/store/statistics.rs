@@ -23,6 +23,17 @@ impl Store {
         }
     }
 
+    /// Until it has counted them, the planner takes a new corpus for one of a single file, and joins
+    /// its tables by comparing every pair of rows.
+    pub(crate) async fn analyze_after_loading(&mut self) {
+        self.analyze(&[
+            "file (corpus_id, file_id)",
+            "record (corpus_id, file_id)",
+            "document (corpus_id, document_id)",
+        ])
+        .await;
+    }
+
     /// Each of `tables` is a name, with or without a list of columns.
     pub(super) async fn analyze(&mut self, tables: &[&str]) {
         // One at a time: after skipping a table, Citus gives the next ones the wrong columns.

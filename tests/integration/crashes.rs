@@ -171,14 +171,13 @@ fn survives_kills(
         let mut clients = [work, &judge.line, &edit.line].map(|line| sandbox.spawn(line));
         std::thread::sleep(usual.mul_f64(1.5 * random.f64()));
         kill(&sandbox, &mut clients);
-        let [worked, judged, edited] = clients.map(|client| finish(client).status == Some(0));
-        kills += usize::from(!(worked && judged && edited));
-        acknowledged.extend(
-            judged
-                .then_some(judge)
-                .into_iter()
-                .chain(edited.then_some(edit)),
-        );
+        let outcomes = clients.map(finish);
+        kills += usize::from(outcomes.iter().any(|it| it.status != Some(0)));
+        for (change, outcome) in [judge, edit].into_iter().zip(&outcomes[1..]) {
+            if outcome.status == Some(0) && !outcome.stderr.contains("to withdraw") {
+                acknowledged.push(change);
+            }
+        }
 
         sandbox.ok("corpora");
         assert_eq!(sandbox.sql(TORN), [""; 0], "round {round}");

@@ -213,7 +213,7 @@ fn a_word_too_long_for_an_index_is_stored() {
     let phrase = format!("{word}/VBZ {word}/JJ wall/NN");
     sandbox.write("long.pos", sentences(&[(3, &phrase)]));
     assert_eq!(
-        sandbox.list("run long.pos", "term"),
+        sandbox.list("run long.pos --preset paper", "term"),
         [format!("{word} wall")]
     );
     sandbox.ok(&format!("verdict accept '{word} wall'"));

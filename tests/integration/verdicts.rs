@@ -200,3 +200,14 @@ fn verdicts_steer_the_seed_terms_and_only_then_cause_a_version() {
         ["2"]
     );
 }
+
+#[test]
+fn withdrawing_nothing_says_so_and_adds_no_row() {
+    let sandbox = eyes();
+    sandbox.ok("verdict accept 'optic nerve' --reviewer a");
+    let outcome = sandbox.run("verdict clear 'optic nerve' --reviewer b");
+    outcome.says(0, "\"b\" has no verdict on \"optic nerve\" to withdraw");
+    let outcome = sandbox.run("verdict clear 'optic nerve' --reviewer a");
+    assert_eq!(outcome.says(0, "").stderr, "");
+    assert_eq!(sandbox.list("verdict history", "reviewer"), ["a", "a"]);
+}

@@ -34,6 +34,11 @@ const SEARCHES: [&str; 14] = [
     "%",
 ];
 
+/// For a command line, in which a straight apostrophe would end the word.
+fn quote(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "’"))
+}
+
 /// Two versions, with plurals, other spellings, an acronym, a link, and a merge between them.
 fn varied(random: &mut Rng) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -77,14 +82,14 @@ fn the_page_and_the_command_agree_on_random_filters() {
         ("unsure", "lens"),
     ] {
         let chosen = random.choose_multiple(&terms, terms.len() / 4);
-        let quoted = Vec::from_iter(chosen.iter().map(|term| format!("'{term}'"))).join(" ");
+        let quoted = Vec::from_iter(chosen.iter().map(|term| quote(term))).join(" ");
         sandbox.ok(&format!("verdict {verdict} {quoted} --reviewer {reviewer}"));
     }
 
     let mut telling = 0;
     let mut compare = |filters: &[(&str, String)]| {
         let flag = |(name, value): &(&str, String)| match *name {
-            "q" => format!("--match '{value}' "),
+            "q" => format!("--match {} ", quote(value)),
             name => format!("--{} '{value}' ", name.replace('_', "-")),
         };
         let flags = String::from_iter(filters.iter().map(flag));
