@@ -51,7 +51,7 @@ impl Store {
             AcceptedTerm,
             r#"SELECT term_id AS "term_id!", term AS "term!", in_corpus AS "in_corpus!", score
                FROM termbase_data.accepted_term
-               WHERE corpus_id = $1 AND ($2::int8[] IS NULL OR term_id = ANY($2))
+               WHERE corpus_id = (SELECT $1::int8) AND ($2::int8[] IS NULL OR term_id = ANY($2))
                ORDER BY rank"#,
             corpus.id,
             rows
@@ -69,7 +69,7 @@ impl Store {
             r#"SELECT term_id AS "term_id!", is_merged AS "is_merged!",
                    fields AS "entry!: Json<Entry>"
                FROM termbase_data.entry_fields
-               WHERE corpus_id = $1 AND ($2::int8[] IS NULL OR term_id = ANY($2))"#,
+               WHERE corpus_id = (SELECT $1::int8) AND ($2::int8[] IS NULL OR term_id = ANY($2))"#,
             corpus.id,
             rows
         );

@@ -76,7 +76,8 @@ impl Store {
             r#"SELECT row_id AS "row_id!", term AS "term!", change_id AS "change!",
                    imported AS "imported!", fields AS "fields!: Json<Fields>"
                FROM termbase_data.placed_edit
-               WHERE corpus_id = $1 AND row_id = ANY($2) AND undoes IS NULL AND undone_by IS NULL
+               WHERE corpus_id = (SELECT $1::int8) AND row_id = ANY($2)
+                   AND undoes IS NULL AND undone_by IS NULL
                ORDER BY change_id"#,
             corpus.id,
             rows
@@ -140,13 +141,14 @@ impl Store {
     ) -> Result<u64> {
         let mut transaction = self.connection.begin().await?;
         let (change, now) = begin_change(&mut transaction, corpus).await?;
-        let undo = sqlx::query!(
+        let undo = sqlx::query_scalar!(
             "INSERT INTO termbase_data.entry_edit (corpus_id, term_id, change_id, undoes,
                  changed_at, accepts, imported, term, author, fields)
              SELECT corpus_id, term_id, $4, change_id, $5, false, false, term, $6, '{}'
              FROM termbase_data.placed_edit
-             WHERE corpus_id = $1 AND change_id = $2 AND ($3::int8 IS NULL OR row_id = $3)
-                 AND undoes IS NULL AND undone_by IS NULL",
+             WHERE corpus_id = (SELECT $1::int8) AND change_id = $2 AND ($3::int8 IS NULL OR row_id = $3)
+                 AND undoes IS NULL AND undone_by IS NULL
+             RETURNING term_id",
             corpus.id,
             undone,
             row,
@@ -154,11 +156,11 @@ impl Store {
             now,
             author
         );
-        let edits = undo.execute(&mut *transaction).await?.rows_affected();
-        withdraw(&mut transaction, corpus, change).await?;
+        let strings = undo.fetch_all(&mut *transaction).await?;
+        withdraw(&mut transaction, corpus, undone, &strings, author).await?;
         transaction.commit().await?;
-        self.analyze_after_review(edits as usize).await;
-        Ok(edits)
+        self.analyze_after_review(strings.len()).await;
+        Ok(strings.len() as u64)
     }
 }
 

@@ -84,34 +84,36 @@ pub(super) async fn accept(
     combine(transaction, corpus, &ids).await
 }
 
-/// Withdraws the verdicts that came with the edits that the change `undo` has taken back, unless
-/// their reviewers have given others since. A new spelling that is left without a verdict and without
-/// an edit leaves its row again.
+/// Withdraws the verdicts that the change `undone` gave to `strings`, unless their reviewers have
+/// given others since. A new spelling that is left without a verdict and without an edit leaves its
+/// row again.
 pub(super) async fn withdraw(
     transaction: &mut PgConnection,
     corpus: &Corpus,
-    undo: i64,
+    undone: i64,
+    strings: &[i64],
+    author: &str,
 ) -> Result<()> {
     let withdrawn = sqlx::query_scalar!(
         "WITH withdrawn AS MATERIALIZED (
-             SELECT v.corpus_id, v.term_id, v.term, v.written, v.reviewer, v.imported, u.author
-             FROM termbase_data.entry_edit u
-             JOIN termbase_data.entry_edit e
-                 ON (e.corpus_id, e.term_id, e.change_id) = (u.corpus_id, u.term_id, u.undoes)
-             JOIN termbase_data.verdict v
-                 ON (v.corpus_id, v.term_id, v.decided_at) = (e.corpus_id, e.term_id, e.changed_at)
-             WHERE u.corpus_id = $1 AND u.change_id = $2 AND e.accepts AND NOT EXISTS (
-                 SELECT FROM termbase_data.verdict w
-                 WHERE (w.corpus_id, w.term_id, w.reviewer) = (v.corpus_id, v.term_id, v.reviewer)
-                     AND w.verdict_id > v.verdict_id)
+             SELECT v.* FROM termbase_data.entry_edit e
+             CROSS JOIN LATERAL (
+                 SELECT DISTINCT ON (reviewer) * FROM termbase_data.verdict v
+                 WHERE (v.corpus_id, v.term_id) = (e.corpus_id, e.term_id)
+                 ORDER BY reviewer, verdict_id DESC
+             ) v
+             WHERE e.corpus_id = (SELECT $1::int8) AND e.change_id = $2 AND e.term_id = ANY($3)
+                 AND e.accepts AND v.decided_at = e.changed_at
          )
          INSERT INTO termbase_data.verdict
              (corpus_id, term_id, term, written, verdict, final, reviewer, note, imported)
-         SELECT corpus_id, term_id, term, written, NULL, false, reviewer, 'undone by ' || author, imported
+         SELECT corpus_id, term_id, term, written, NULL, false, reviewer, 'undone by ' || $4, imported
          FROM withdrawn
          RETURNING term_id",
         corpus.id,
-        undo
+        undone,
+        strings,
+        author
     );
     let withdrawn = withdrawn.fetch_all(&mut *transaction).await?;
     combine(transaction, corpus, &withdrawn).await?;

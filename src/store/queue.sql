@@ -1,11 +1,11 @@
 -- $1 corpus, $2 version, $3 reviewer, $4 the most terms that nobody has judged,
 -- $5 whether to leave out the terms that only an import has accepted
 WITH judged AS MATERIALIZED (
-    SELECT term_id, verdict, imported FROM termbase_data.combined_verdict WHERE corpus_id = $1
+    SELECT term_id, verdict, imported FROM termbase_data.combined_verdict WHERE corpus_id = (SELECT $1::int8)
 ), said AS MATERIALIZED (
     SELECT term_id, bool_or(final) AS is_final,
         min(verdict) FILTER (WHERE reviewer = $3 AND NOT imported) AS own
-    FROM termbase_data.standing_verdict WHERE corpus_id = $1 AND $3::text IS NOT NULL
+    FROM termbase_data.standing_verdict WHERE corpus_id = (SELECT $1::int8) AND $3::text IS NOT NULL
     GROUP BY term_id
 ), pool AS MATERIALIZED (
     SELECT term_id, verdict,

@@ -32,7 +32,7 @@ impl Store {
                        JOIN termbase_data.corpus c USING (corpus_id)
                        LEFT JOIN termbase_data.alias a
                            ON (a.version_id, a.variant_id) = (c.latest_version_id, v.term_id)
-                       WHERE corpus_id = $1 AND NOT imported
+                       WHERE corpus_id = (SELECT $1::int8) AND NOT imported
                        ORDER BY v.term_id, reviewer, verdict_id DESC
                    ) by_string
                    ORDER BY row_id, reviewer, verdict IS NULL, verdict_id DESC

@@ -122,16 +122,18 @@ impl Store {
         version: &Version,
     ) -> Result<Vec<(String, bool)>> {
         let rows = sqlx::query!(
-            r#"WITH judged AS (
+            r#"WITH spelling AS MATERIALIZED (
+                   SELECT term_id, term_id AS string_id FROM termbase_data.combined_verdict
+                   WHERE corpus_id = (SELECT $1::int8)
+                   UNION ALL
+                   SELECT term_id, variant_id FROM termbase_data.alias
+                   WHERE version_id = (SELECT latest_version_id FROM termbase_data.corpus WHERE corpus_id = $1)
+               ), found AS MATERIALIZED (
+                   SELECT s.term_id, a.term
+                   FROM spelling s JOIN termbase_data.candidate a ON (a.version_id, a.term_id) = ($2, s.string_id)
+               ), judged AS (
                    SELECT term_id, written, verdict FROM termbase_data.combined_verdict
-                   WHERE corpus_id = $1 AND verdict <> 'unsure'
-               ), found AS (
-                   SELECT a.term, j.term_id, j.verdict
-                   FROM termbase_data.candidate a
-                   JOIN termbase_data.corpus c ON c.corpus_id = $1
-                   LEFT JOIN termbase_data.alias m ON (m.version_id, m.variant_id) = (c.latest_version_id, a.term_id)
-                   JOIN judged j ON j.term_id = coalesce(m.term_id, a.term_id)
-                   WHERE a.version_id = $2
+                   WHERE corpus_id = (SELECT $1::int8) AND verdict <> 'unsure'
                )
                SELECT coalesce(found.term, judged.written) AS "term!", judged.verdict = 'accepted' AS "accepted!"
                FROM judged LEFT JOIN found USING (term_id)"#,
@@ -156,7 +158,7 @@ impl Store {
                FROM termbase_data.combined_verdict
                JOIN termbase_data.term t USING (corpus_id, term_id)
                JOIN termbase_data.score USING (term_id)
-               WHERE corpus_id = $1 AND version_id = $2 AND verdict <> 'unsure'"#,
+               WHERE corpus_id = (SELECT $1::int8) AND version_id = $2 AND verdict <> 'unsure'"#,
             corpus.id,
             version.id
         );

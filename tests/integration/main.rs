@@ -14,6 +14,7 @@ mod ingest;
 mod learning;
 mod machines;
 mod overwriting;
+mod plans;
 mod queries;
 mod raw_text;
 mod refresh;

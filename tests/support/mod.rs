@@ -8,6 +8,7 @@
 
 pub mod browser;
 pub mod citus;
+pub mod many_verdicts;
 pub mod release;
 pub mod site;
 pub mod terminology;
