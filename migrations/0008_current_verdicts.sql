@@ -11,16 +11,20 @@
 
 -- normalise_word() in src/text/normalise.rs. ICU's root locale lower-cases as Rust does, whatever
 -- the database's locale is. A server that was built without ICU has only the database's.
+-- It is not plain SQL, since Citus loses the collations of such a function on the way to a worker.
 DO $$
 BEGIN
     EXECUTE format(
         'CREATE FUNCTION termbase_data.lower_case(text) RETURNS text
-         LANGUAGE sql IMMUTABLE PARALLEL SAFE
-         RETURN CASE
-             WHEN octet_length($1) = length($1) THEN lower($1 COLLATE "C") COLLATE "default"
-             ELSE translate(normalize(lower($1 COLLATE %I), NFC), %L, %L) COLLATE "default"
-         END',
-        coalesce((SELECT min(collname) FROM pg_collation WHERE collname = 'und-x-icu'), 'default'), '’', '''');
+         LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS %L',
+        format(
+            'BEGIN
+                 IF octet_length($1) = length($1) THEN
+                     RETURN lower($1 COLLATE "C");
+                 END IF;
+                 RETURN translate(normalize(lower($1 COLLATE %I), NFC), %L, %L);
+             END',
+            coalesce((SELECT min(collname) FROM pg_collation WHERE collname = 'und-x-icu'), 'default'), '’', ''''));
 END
 $$;
 
@@ -166,7 +170,7 @@ $$;
 -- The settings keep every step an index look-up, even if the plans were made while the tables were
 -- nearly empty.
 CREATE FUNCTION termbase_data.combine_verdicts(corpus_id bigint, ids bigint[]) RETURNS void
-LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 #variable_conflict use_column
 DECLARE
     latest bigint := termbase_data.hold_latest_version($1);
@@ -182,24 +186,28 @@ BEGIN
     DELETE FROM termbase_data.judged_term WHERE corpus_id = $1 AND term_id = ANY(terms);
     DELETE FROM termbase_data.current_verdict WHERE corpus_id = $1 AND term_id = ANY(terms);
 
+    -- Citus cannot plan such a query as a part of an INSERT.
+    WITH latest_verdicts AS MATERIALIZED (
+        SELECT t.id, $1, verdict_id, decided_at, CASE WHEN final THEN coalesce(final_since, verdict_id) END, final,
+            imported, verdict_id = max(verdict_id) OVER (PARTITION BY t.id, imported, reviewer),
+            term, written, verdict, reviewer, note
+        FROM unnest(terms) AS t (id)
+        CROSS JOIN LATERAL (
+            SELECT t.id WHERE NOT EXISTS (
+                SELECT FROM termbase_data.alias a WHERE (a.version_id, a.variant_id) = (latest, t.id))
+            UNION ALL
+            SELECT a.variant_id FROM termbase_data.alias a WHERE (a.version_id, a.term_id) = (latest, t.id)
+        ) string (id)
+        CROSS JOIN LATERAL (
+            SELECT DISTINCT ON (imported, reviewer) * FROM termbase_data.verdict v
+            WHERE (v.corpus_id, v.term_id) = ($1, string.id)
+            ORDER BY imported, reviewer, verdict_id DESC
+        ) v
+        WHERE verdict IS NOT NULL
+    )
     INSERT INTO termbase_data.current_verdict (term_id, corpus_id, verdict_id, decided_at, final_since, final,
         imported, stands, term, written, verdict, reviewer, note)
-    SELECT t.id, $1, verdict_id, decided_at, CASE WHEN final THEN coalesce(final_since, verdict_id) END, final,
-        imported, verdict_id = max(verdict_id) OVER (PARTITION BY t.id, imported, reviewer),
-        term, written, verdict, reviewer, note
-    FROM unnest(terms) AS t (id)
-    CROSS JOIN LATERAL (
-        SELECT t.id WHERE NOT EXISTS (
-            SELECT FROM termbase_data.alias a WHERE (a.version_id, a.variant_id) = (latest, t.id))
-        UNION ALL
-        SELECT a.variant_id FROM termbase_data.alias a WHERE (a.version_id, a.term_id) = (latest, t.id)
-    ) string (id)
-    CROSS JOIN LATERAL (
-        SELECT DISTINCT ON (imported, reviewer) * FROM termbase_data.verdict v
-        WHERE (v.corpus_id, v.term_id) = ($1, string.id)
-        ORDER BY imported, reviewer, verdict_id DESC
-    ) v
-    WHERE verdict IS NOT NULL;
+    SELECT * FROM latest_verdicts;
 
     INSERT INTO termbase_data.judged_term
         (term_id, corpus_id, decided_at, disputed, imported, verdict, written, accepted_as)
@@ -273,7 +281,7 @@ CREATE FUNCTION termbase_data.add_verdicts(
     finals boolean[] DEFAULT NULL, times timestamptz[] DEFAULT NULL, sheet_times timestamptz[] DEFAULT NULL,
     submission text DEFAULT NULL
 ) RETURNS void
-LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 #variable_conflict use_column
 DECLARE
     latest bigint := termbase_data.hold_latest_version($1);
@@ -286,32 +294,35 @@ BEGIN
             RETURN;
         END IF;
     END IF;
+    WITH given AS MATERIALIZED (
+        SELECT $1, termbase.term_id(judged.term), judged.term, judged.written, g.verdict, g.reviewer,
+            nullif(coalesce(g.note, repeated.note), ''), coalesce(g.final, repeated.final, false),
+            CASE WHEN g.final IS NULL THEN repeated.final_since END,
+            coalesce(g.decided_at, clock_timestamp()), g.sheet_made_at, $10
+        FROM unnest(ids, strings, spellings, verdicts, reviewers, notes, finals, times, sheet_times) WITH ORDINALITY
+            AS g (id, term, written, verdict, reviewer, note, final, decided_at, sheet_made_at, position)
+        CROSS JOIN LATERAL (
+            SELECT coalesce(min(a.term_id), g.id) FROM termbase_data.alias a
+            WHERE (a.version_id, a.variant_id) = (latest, g.id)
+        ) placed (term_id)
+        LEFT JOIN LATERAL (
+            SELECT note, final, final_since FROM termbase_data.current_verdict v
+            WHERE (v.term_id, v.corpus_id, v.reviewer, v.verdict) = (placed.term_id, $1, g.reviewer, g.verdict)
+                AND stands AND NOT imported
+            LIMIT 1
+        ) repeated ON true
+        CROSS JOIN LATERAL (
+            SELECT g.term, g.written WHERE g.verdict IS NOT NULL
+            UNION ALL
+            SELECT v.term, v.written FROM termbase_data.current_verdict v
+            WHERE g.verdict IS NULL AND (v.term_id, v.corpus_id, v.reviewer) = (placed.term_id, $1, g.reviewer)
+                AND NOT imported
+        ) judged
+        ORDER BY position
+    )
     INSERT INTO termbase_data.verdict (corpus_id, term_id, term, written, verdict, reviewer, note, final,
         final_since, decided_at, sheet_made_at, submission)
-    SELECT $1, termbase.term_id(judged.term), judged.term, judged.written, g.verdict, g.reviewer,
-        nullif(coalesce(g.note, repeated.note), ''), coalesce(g.final, repeated.final, false),
-        CASE WHEN g.final IS NULL THEN repeated.final_since END,
-        coalesce(g.decided_at, clock_timestamp()), g.sheet_made_at, $10
-    FROM unnest(ids, strings, spellings, verdicts, reviewers, notes, finals, times, sheet_times) WITH ORDINALITY
-        AS g (id, term, written, verdict, reviewer, note, final, decided_at, sheet_made_at, position)
-    CROSS JOIN LATERAL (
-        SELECT coalesce(min(a.term_id), g.id) FROM termbase_data.alias a
-        WHERE (a.version_id, a.variant_id) = (latest, g.id)
-    ) placed (term_id)
-    LEFT JOIN LATERAL (
-        SELECT note, final, final_since FROM termbase_data.current_verdict v
-        WHERE (v.term_id, v.corpus_id, v.reviewer, v.verdict) = (placed.term_id, $1, g.reviewer, g.verdict)
-            AND stands AND NOT imported
-        LIMIT 1
-    ) repeated ON true
-    CROSS JOIN LATERAL (
-        SELECT g.term, g.written WHERE g.verdict IS NOT NULL
-        UNION ALL
-        SELECT v.term, v.written FROM termbase_data.current_verdict v
-        WHERE g.verdict IS NULL AND (v.term_id, v.corpus_id, v.reviewer) = (placed.term_id, $1, g.reviewer)
-            AND NOT imported
-    ) judged
-    ORDER BY position
+    SELECT * FROM given
     -- The same submission may be on its way in on another connection.
     ON CONFLICT DO NOTHING;
     PERFORM termbase_data.combine_verdicts($1, ids);

@@ -109,7 +109,7 @@ fn the_tls_that_citus_turns_on_by_default_locks_nobody_out() {
     sandbox.url = sandbox.url.replace("prefer", "require");
     sandbox
         .run("terms")
-        .says(1, "give the server one of version 3");
+        .says(1, "make one of version 3");
 }
 
 #[test]
