@@ -60,6 +60,17 @@ CREATE INDEX ON termbase_data.added_spelling (term_id);
 COMMENT ON TABLE termbase_data.added_spelling IS
     'A spelling that an entry brought to a term of a version. Reference table.';
 
+-- On Citus, a table must be laid out before a statement can use it together with the older ones.
+CREATE PROCEDURE termbase_data.copy_to_workers(VARIADIC tables regclass[])
+LANGUAGE plpgsql AS $$
+BEGIN
+    IF termbase_data.is_distributed() THEN
+        PERFORM create_reference_table(new) FROM unnest(tables) AS new;
+    END IF;
+END
+$$;
+CALL termbase_data.copy_to_workers('termbase_data.added_spelling');
+
 -- Such spellings used to be written into the version. A row that its own refresh wrote stays: one of
 -- a string that had been judged before.
 INSERT INTO termbase_data.added_spelling (version_id, variant_id, term_id, kind, variant)
@@ -139,6 +150,18 @@ CREATE TABLE termbase_data.judged_term (
     PRIMARY KEY (term_id, corpus_id)
 ) WITH (vacuum_truncate = false, toast.vacuum_truncate = false);
 COMMENT ON TABLE termbase_data.judged_term IS 'What the verdicts on a term come to. Reference table.';
+
+CREATE TABLE termbase_data.empty_submission (
+    corpus_id bigint NOT NULL,
+    submission text NOT NULL,
+    reviewer text NOT NULL,
+    PRIMARY KEY (corpus_id, submission, reviewer)
+) WITH (vacuum_truncate = false, toast.vacuum_truncate = false);
+COMMENT ON TABLE termbase_data.empty_submission IS
+    'A withdrawal that found no verdict, kept so that sending it again withdraws no later one. Reference table.';
+
+CALL termbase_data.copy_to_workers(
+    'termbase_data.current_verdict', 'termbase_data.judged_term', 'termbase_data.empty_submission');
 
 CREATE OR REPLACE VIEW termbase_data.string_verdict AS
 SELECT corpus_id, term_id, verdict_id, term, written, verdict, final, imported, reviewer, note, decided_at
@@ -289,7 +312,10 @@ DECLARE
 BEGIN
     IF $10 IS NOT NULL THEN
         PERFORM FROM termbase_data.verdict v
-        WHERE (v.corpus_id, v.submission) = ($1, $10) AND v.reviewer = ANY(reviewers);
+        WHERE (v.corpus_id, v.submission) = ($1, $10) AND v.reviewer = ANY(reviewers)
+        UNION ALL
+        SELECT FROM termbase_data.empty_submission e
+        WHERE (e.corpus_id, e.submission) = ($1, $10) AND e.reviewer = ANY(reviewers);
         IF FOUND THEN
             RETURN;
         END IF;
@@ -325,6 +351,9 @@ BEGIN
     SELECT * FROM given
     -- The same submission may be on its way in on another connection.
     ON CONFLICT DO NOTHING;
+    IF NOT FOUND AND $10 IS NOT NULL THEN
+        INSERT INTO termbase_data.empty_submission VALUES ($1, $10, reviewers[1]) ON CONFLICT DO NOTHING;
+    END IF;
     PERFORM termbase_data.combine_verdicts($1, ids);
 END
 $$;

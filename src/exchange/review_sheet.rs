@@ -90,6 +90,7 @@ pub(crate) fn is_blank(bytes: &[u8]) -> bool {
     else {
         return false;
     };
+    let mut reviewer = None;
     let is_untouched = |row: Row| {
         (0..).zip(COLUMNS).all(|(place, (name, _))| match name {
             "verdict" | "note" => row.cell(place).is_empty(),
@@ -97,6 +98,9 @@ pub(crate) fn is_blank(bytes: &[u8]) -> bool {
                 row.cell(place).parse::<f64>().is_ok()
             }
             "sheet_made" => parse_time(row.cell(place)).is_ok(),
+            "reviewer" => {
+                reviewer.get_or_insert_with(|| row.cell(place).to_owned()) == row.cell(place)
+            }
             _ => true,
         })
     };

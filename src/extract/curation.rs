@@ -62,6 +62,7 @@ pub(crate) struct Decision {
     /// `None` is unsure.
     pub accepted: Option<bool>,
     pub is_disputed: bool,
+    pub is_final: bool,
     /// False when it rests on an import alone.
     pub is_personal: bool,
 }
@@ -69,11 +70,16 @@ pub(crate) struct Decision {
 impl Decision {
     /// Whether `new` in its place would undo what someone has decided, or hide their dispute.
     pub(crate) fn is_overturned_by(self, new: Self) -> bool {
-        (self.accepted.is_some() || self.is_disputed) && self.name() != new.name()
+        let is_decided = self.accepted.is_some() || self.is_disputed;
+        let differs = (self.accepted, self.is_disputed) != (new.accepted, new.is_disputed);
+        is_decided && differs || self.is_final && !new.is_final
     }
 
     pub(crate) fn name(self) -> &'static str {
         match self.accepted {
+            Some(true) if self.is_final => "accepted as final",
+            Some(false) if self.is_final => "rejected as final",
+            None if self.is_final => "unsure as final",
             Some(true) => "accepted",
             Some(false) => "rejected",
             None if self.is_disputed => "disputed",
@@ -112,6 +118,7 @@ pub(crate) fn decide<'a, T: Hash + Eq>(
         Decision {
             accepted,
             is_disputed: last_final.is_none() && has(true) && has(false),
+            is_final: last_final.is_some(),
             is_personal: !latest.is_empty(),
         }
     };

@@ -142,7 +142,7 @@ pub(super) async fn publish(
         };
         // If a verdict that was given meanwhile stands in the way, the next ranking respects it.
         if let Some(published) = store.publish(corpus, &new).await? {
-            regrouping::warn_of_changes(corpus, &published.regrouped, progress);
+            regrouping::warn_of_changes(store, corpus, &published.regrouped, progress).await?;
             return Ok(Summary {
                 version: published.number,
                 documents: documents.ids.len(),

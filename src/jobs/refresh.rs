@@ -81,7 +81,8 @@ async fn attempt(
 ) -> Result<Outcome> {
     let settings = settings(store, corpus, &plan.choices).await?;
     store.discard_unpublished(corpus).await?;
-    regrouping::warn_of_changes(corpus, &store.regroup_verdicts(corpus).await?, progress);
+    let regrouped = store.regroup_verdicts(corpus).await?;
+    regrouping::warn_of_changes(store, corpus, &regrouped, progress).await?;
     *report = ingest::reread(store, corpus, &plan.just_read.walked, progress).await?;
     if plan.retag {
         tagging::retag(store, corpus, progress).await?;

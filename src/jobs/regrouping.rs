@@ -1,46 +1,71 @@
-//! Tells people what the merges and splits of a refresh mean for their verdicts.
+//! Tells people what the merges and splits of a refresh mean for their verdicts and entries.
 
-use super::{Progress, count};
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+
+use super::Progress;
 use crate::extract::{Conflict, overturned};
-use crate::store::{Corpus, Regrouped};
-
-/// More would bury the rest of cron's mail.
-const MOST_LINES: usize = 20;
+use crate::store::{Corpus, Fields, Regrouped, Store};
 
 pub(super) fn warn_of_conflicts(corpus: &Corpus, conflicts: &[Conflict], progress: &dyn Progress) {
-    let lines = conflicts.iter().map(|Conflict(terms)| {
+    for Conflict(terms) in conflicts {
         let terms = terms.iter();
         let terms = terms.map(|(term, decision)| format!("\"{term}\" ({})", decision.name()));
-        format!(
-            "{} are kept apart, since one term has one verdict; give them the same verdict to merge \
-             them, or settle it with `termbase variants split`",
+        progress.warn(&format!(
+            "{}: {} are kept apart, since one term has one verdict; give them the same verdict to \
+             merge them, or settle it with `termbase variants split`",
+            corpus.name,
             Vec::from_iter(terms).join(" and ")
-        )
-    });
-    warn(corpus, lines, progress);
+        ));
+    }
 }
 
-/// A verdict stays on the spelling that was judged, so a split can bring an overruled one back.
-pub(super) fn warn_of_changes(corpus: &Corpus, regrouped: &Regrouped, progress: &dyn Progress) {
-    let changes = overturned(&regrouped.before, &regrouped.after);
-    let lines = changes.into_iter().map(|(term, old, new)| {
-        format!(
-            "\"{term}\" was {} and is now {}, since other spellings make up its term; \
+pub(super) async fn warn_of_changes(
+    store: &mut Store,
+    corpus: &Corpus,
+    regrouped: &Regrouped,
+    progress: &dyn Progress,
+) -> Result<()> {
+    // A verdict stays on the spelling that was judged, so a split can bring an overruled one back.
+    for (term, old, new) in overturned(&regrouped.before, &regrouped.after) {
+        progress.warn(&format!(
+            "{}: \"{term}\" was {} and is now {}, since other spellings make up its term; \
              `termbase verdict history` shows who judged which",
+            corpus.name,
             old.name(),
             new.name()
-        )
-    });
-    warn(corpus, lines, progress);
+        ));
+    }
+    if regrouped.term_ids.is_empty() {
+        return Ok(());
+    }
+    let mut entries = BTreeMap::<i64, BTreeMap<String, Fields>>::new();
+    for edit in store.standing_edits(corpus, &regrouped.term_ids).await? {
+        let strings = entries.entry(edit.row_id).or_default();
+        strings.entry(edit.term).or_default().extend(edit.fields.0);
+    }
+    for strings in entries.values() {
+        let hidden = competing_fields(strings.values());
+        if !hidden.is_empty() {
+            progress.warn(&format!(
+                "{}: \"{}\" are now one entry, which shows only one {}; `termbase entries history` \
+                 has the rest",
+                corpus.name,
+                Vec::from_iter(strings.keys().cloned()).join("\" and \""),
+                hidden.join(" and one ")
+            ));
+        }
+    }
+    Ok(())
 }
 
-fn warn(corpus: &Corpus, lines: impl ExactSizeIterator<Item = String>, progress: &dyn Progress) {
-    let more = lines.len().saturating_sub(MOST_LINES);
-    for line in lines.take(MOST_LINES) {
-        progress.warn(&format!("{}: {line}", corpus.name));
-    }
-    if more > 0 {
-        let more = count(more, "more term");
-        progress.warn(&format!("{}: the same holds for {more}", corpus.name));
-    }
+/// The fields that hold one value, and for which the entries have several.
+fn competing_fields<'a>(entries: impl Iterator<Item = &'a Fields> + Clone) -> Vec<&'static str> {
+    let competes = |name: &&str| {
+        let values = entries.clone().filter_map(|it| it.get(*name)?.as_str());
+        BTreeSet::from_iter(values).len() > 1
+    };
+    let names = ["definition", "status", "note", "subject"];
+    names.into_iter().filter(competes).collect()
 }

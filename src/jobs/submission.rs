@@ -248,7 +248,7 @@ pub(crate) async fn undo(
     let reviewer = submission.reviewer;
     let terms = store.submitted_terms(corpus, reviewer, undone).await?;
     ensure!(
-        !terms.is_empty(),
+        !terms.is_empty() || store.was_empty(corpus, reviewer, undone).await?,
         "the verdict to undo is not one that \"{reviewer}\" has given"
     );
     if (store

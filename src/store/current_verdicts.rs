@@ -5,7 +5,7 @@
 
 use sqlx::{Connection, PgConnection};
 
-use super::{Corpus, Result, Store};
+use super::{Corpus, Error, LOCK_NOT_AVAILABLE, Result, Store, code, execute};
 use crate::extract::Standing;
 
 /// The verdicts on the terms that a new version has merged or split.
@@ -72,7 +72,16 @@ pub(super) async fn regroup(transaction: &mut PgConnection, corpus: &Corpus) -> 
         return Ok(Regrouped::default());
     }
     let before = standing(transaction, corpus, Some(&term_ids)).await?;
-    combine(transaction, corpus, &term_ids).await?;
+    // Cron must not wait for ever, and the version cannot go out with verdicts under the wrong terms.
+    execute(transaction, "SET LOCAL lock_timeout = '5s'").await?;
+    match combine(transaction, corpus, &term_ids).await {
+        Err(Error::Database(error)) if code(&error).as_deref() == Some(LOCK_NOT_AVAILABLE) => {
+            let message = "an open transaction has given a verdict on a term that this refresh merges \
+                or splits, so nothing was published; commit or end it, and refresh again";
+            return Err(Error::Refused(message.into()));
+        }
+        combined => combined?,
+    }
     Ok(Regrouped {
         after: standing(transaction, corpus, Some(&term_ids)).await?,
         before,

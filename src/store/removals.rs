@@ -186,6 +186,7 @@ impl Store {
         delete_rows(&mut transaction, &versions, false).await?;
         for table in [
             "judged_term",
+            "empty_submission",
             "current_verdict",
             "entry_edit",
             "term",

@@ -18,7 +18,7 @@ pub(crate) struct Said {
 }
 
 impl Store {
-    /// One for each reviewer and term, oldest first.
+    /// One for each reviewer and term, oldest first. A final verdict is as old as its being final.
     pub(crate) async fn last_words(&mut self, corpus: &Corpus) -> Result<Vec<Said>> {
         let all = sqlx::query_as!(
             Said,
@@ -37,7 +37,7 @@ impl Store {
                    ) by_string
                    ORDER BY row_id, reviewer, verdict IS NULL, verdict_id DESC
                ) by_term
-               ORDER BY verdict_id"#,
+               ORDER BY coalesce(final_since, verdict_id)"#,
             corpus.id
         );
         Ok(all.fetch_all(&mut self.connection).await?)

@@ -94,6 +94,23 @@ impl Store {
         Ok(terms.fetch_all(&mut self.connection).await?)
     }
 
+    /// Whether a submission arrived, and had nothing to record.
+    pub(crate) async fn was_empty(
+        &mut self,
+        corpus: &Corpus,
+        reviewer: &str,
+        submission: &str,
+    ) -> Result<bool> {
+        let found = sqlx::query!(
+            "SELECT FROM termbase_data.empty_submission
+             WHERE (corpus_id, submission, reviewer) = ($1, $2, $3)",
+            corpus.id,
+            submission,
+            reviewer
+        );
+        Ok(found.fetch_optional(&mut self.connection).await?.is_some())
+    }
+
     /// Adds the rows of an undo to the history, all or none.
     pub(crate) async fn restore_verdicts(
         &mut self,

@@ -107,9 +107,7 @@ fn the_tls_that_citus_turns_on_by_default_locks_nobody_out() {
         .run("refresh --force")
         .says(0, "published version 2");
     sandbox.url = sandbox.url.replace("prefer", "require");
-    sandbox
-        .run("terms")
-        .says(1, "make one of version 3");
+    sandbox.run("terms").says(1, "make one of version 3");
 }
 
 #[test]

@@ -91,3 +91,12 @@ fn a_sheet_that_was_written_in_is_kept_even_if_it_cannot_be_read() {
     sandbox.ok("verdict sheet r.csv --force");
     sandbox.ok("verdict sheet r.csv");
 }
+
+#[test]
+fn a_sheet_with_a_verdict_in_the_wrong_column_is_kept() {
+    let sandbox = eyes();
+    sandbox.ok("verdict sheet r.csv --reviewer retina");
+    let blank = fs::read_to_string(sandbox.path("r.csv")).unwrap();
+    let filled = blank.replacen(",retina,", ",yes,", 1);
+    refuses(&sandbox, "verdict sheet", "r.csv", filled.as_bytes());
+}

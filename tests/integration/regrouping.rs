@@ -164,3 +164,37 @@ fn an_added_spelling_leaves_the_version_alone_and_goes_with_its_undo() {
     let history = sandbox.list("entries history T-cells", "action");
     assert_eq!(history, ["add", "undo", "import", "undo"]);
 }
+
+#[test]
+fn a_refresh_does_not_wait_for_ever_on_a_term_that_it_must_merge() {
+    let sandbox = Sandbox::plain();
+    let phrases = [(4, "T/NN cell/NN"), (3, "T/NN cells/NNS")];
+    write(&sandbox, "in/a.pos", &phrases);
+    sandbox.ok("run in --preset paper");
+    sandbox.ok("verdict accept 't cells'");
+    let mut forgotten = sandbox.session();
+    forgotten.sql("BEGIN; SELECT termbase.set_verdict('in', 't cells', 'accepted')");
+    (sandbox.run("refresh --preset tuned")).says(1, "an open transaction has given a verdict");
+    forgotten.sql("COMMIT");
+    sandbox.run("refresh --preset tuned").says(0, "version 2");
+}
+
+#[test]
+fn a_merge_takes_no_final_away_and_names_a_definition_that_it_hides() {
+    let sandbox = Sandbox::new();
+    let phrases = [(4, "stem/NN cell/NN"), (3, "stem/NN cells/NNS")];
+    write(&sandbox, "in/a.pos", &phrases);
+    sandbox.ok("run in --preset paper");
+    sandbox.ok("verdict accept 'stem cell' --final");
+    sandbox.ok("verdict accept 'stem cells'");
+    sandbox.ok("entries set 'stem cell' --definition one --subject biology");
+    sandbox.ok("entries set 'stem cells' --definition two --subject biology");
+    let apart = "\"stem cell\" (accepted as final) and \"stem cells\" (accepted) are kept apart";
+    sandbox.run("refresh --preset tuned").says(0, apart);
+
+    sandbox.ok("verdict accept 'stem cells' --final");
+    let merged = "\"stem cells\" are now one entry, which shows only one definition;";
+    sandbox.run("refresh --force").says(0, merged);
+    let finals = sandbox.sql("SELECT term, final FROM termbase.reviewer_verdicts");
+    assert_eq!(finals, ["stem cell|t"]);
+}

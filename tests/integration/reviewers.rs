@@ -90,3 +90,15 @@ fn opposite_verdicts_on_what_is_one_term_in_the_target_are_not_copied() {
         .says(3, "here it is one term with");
     assert_eq!(sandbox.list("verdict list --corpus two", "term"), [""; 0]);
 }
+
+#[test]
+fn a_copy_keeps_the_final_verdict_that_decides() {
+    let sandbox = crate::support::eyes();
+    sandbox.ok("verdict accept 'optic nerve' --reviewer a --final");
+    sandbox.ok("verdict reject 'optic nerve' --reviewer b --final");
+    sandbox.ok("verdict accept 'optic nerve' --reviewer a --note again");
+    sandbox.ok("run eyes --corpus two");
+    sandbox.ok("verdict copy --from eyes --corpus two");
+    let verdicts = sandbox.sql("SELECT corpus, verdict FROM termbase.verdicts ORDER BY 1");
+    assert_eq!(verdicts, ["eyes|rejected", "two|rejected"]);
+}

@@ -138,6 +138,7 @@ impl Parameters {
             ("ssl-root-cert" | "ssl-ca", _) => ("sslrootcert", value),
             ("ssl-cert", _) => ("sslcert", value),
             ("ssl-key", _) => ("sslkey", value),
+            ("statement-cache-capacity", _) => return Ok(()),
             _ => (name, value),
         };
         let Some((name, ..)) = PARAMETERS.iter().find(|(known, ..)| *known == name) else {

@@ -42,7 +42,7 @@ impl Url {
                 parameters.push((name.into(), decode(value)?));
             }
         }
-        let mut public = Vec::new();
+        let (mut public, mut options) = (Vec::new(), Vec::new());
         for pair in query.split('&').filter(|pair| !pair.is_empty()) {
             let (name, value) = (pair.split_once('='))
                 .filter(|(name, _)| !name.contains('@'))
@@ -51,12 +51,21 @@ impl Url {
             if name != "password" {
                 public.push(pair);
             }
-            // Other programs' URLs part the server's options with plus signs.
-            let value = match &*name {
-                "options" => decode(&value.replace('+', " "))?,
-                _ => decode(value)?,
-            };
-            parameters.push((name, value));
+            // Other programs' URLs part the server's options with plus signs, and sqlx's name each.
+            let setting = name
+                .strip_prefix("options[")
+                .and_then(|it| it.strip_suffix(']'));
+            match setting {
+                Some(setting) => {
+                    let value = decode(value)?.replace('\\', r"\\").replace(' ', r"\ ");
+                    options.push(format!("-c {setting}={value}"));
+                }
+                None if name == "options" => options.push(decode(&value.replace('+', " "))?),
+                None => parameters.push((name, decode(value)?)),
+            }
+        }
+        if !options.is_empty() {
+            parameters.push(("options".into(), options.join(" ")));
         }
 
         let at = if user.is_empty() { "" } else { "@" };
@@ -100,4 +109,16 @@ fn invalid(cause: &str) -> Error {
          postgres://user:password@host:5432/database, with any of @ / ? # & in the password \
          percent-encoded"
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_servers_options_may_be_given_one_by_one() {
+        let url = Url::parse("postgres://?options=-c+a%3D1&options[search_path]=b,%20c").unwrap();
+        let options = ("options".into(), r"-c a=1 -c search_path=b,\ c".into());
+        assert_eq!(url.parameters, [options]);
+    }
 }

@@ -175,3 +175,17 @@ fn a_queue_that_a_refresh_overtakes_is_dealt_from_the_new_version() {
         ("corneal graft", EYES.len() + 1)
     );
 }
+
+#[test]
+fn a_withdrawal_of_nothing_withdraws_no_later_verdict_when_it_is_sent_again() {
+    let sandbox = eyes();
+    let site = Site::start(&sandbox, "--reviewer retina");
+    let terms = json!([{"term": "optic nerve"}]);
+    let clear = json!({"id": "1", "corpus": "eyes", "verdict": "clear", "terms": terms});
+    assert!(!recorded(&site, &clear));
+    let undo = json!({"id": "2", "corpus": "eyes", "undo": "1"});
+    site.post("verdicts", &undo).says(200, "");
+    sandbox.ok("verdict accept 'optic nerve' --reviewer retina");
+    assert!(!recorded(&site, &clear));
+    assert_eq!(sandbox.list("verdict history", "verdict"), ["accepted"]);
+}
