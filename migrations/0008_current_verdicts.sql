@@ -94,6 +94,11 @@ CREATE OR REPLACE VIEW termbase_data.alias AS
 SELECT version_id, variant_id, term_id FROM termbase_data.spelling
 WHERE merged AND variant_id <> term_id;
 
+-- Statistics ----------------------------------------------------------------------------------------
+
+-- Citus refuses to pass these settings on to its shards.
+SET LOCAL citus.enable_ddl_propagation = off;
+
 -- Otherwise one term with thousands of spellings makes the planner expect as many of every term, and
 -- read the whole table for each.
 ALTER TABLE termbase_data.variant ALTER term_id SET (n_distinct = -0.5), ALTER variant_id SET (n_distinct = -0.5);
@@ -103,6 +108,8 @@ ALTER TABLE termbase_data.added_spelling ALTER term_id SET (n_distinct = -0.5);
 ALTER TABLE termbase_data.file ALTER corpus_id SET STATISTICS 10, ALTER file_id SET STATISTICS 10;
 ALTER TABLE termbase_data.record ALTER corpus_id SET STATISTICS 10, ALTER file_id SET STATISTICS 10;
 ALTER TABLE termbase_data.document ALTER corpus_id SET STATISTICS 10, ALTER document_id SET STATISTICS 10;
+
+SET LOCAL citus.enable_ddl_propagation = DEFAULT;
 
 -- Current verdicts ----------------------------------------------------------------------------------
 
