@@ -80,6 +80,25 @@ impl Browser {
         self.runtime.block_on(self.client.refresh()).unwrap();
     }
 
+    /// Takes some steps in a new tab, and comes back to this one.
+    pub fn in_another_tab(&self, url: &str, steps: impl FnOnce()) {
+        let first = self.runtime.block_on(self.client.window()).unwrap();
+        let other = self.runtime.block_on(self.client.new_window(true)).unwrap();
+        let switch = |tab| {
+            let switched = self.client.switch_to_window(tab);
+            self.runtime.block_on(switched).unwrap();
+        };
+        switch(other.handle);
+        self.go(url);
+        steps();
+        switch(first);
+    }
+
+    pub fn resize(&self, width: u32, height: u32) {
+        let resized = self.client.set_window_size(width, height);
+        self.runtime.block_on(resized).unwrap();
+    }
+
     pub fn url(&self) -> String {
         let url = self.runtime.block_on(self.client.current_url());
         url.unwrap().into()

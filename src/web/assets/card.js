@@ -30,7 +30,7 @@ import { find, make, number, part } from "./dom.js";
  */
 
 /** @param {string} term */
-export const termLink = (term) => `term?${new URLSearchParams({ corpus: corpus.corpus, term })}`;
+export const termLink = (term) => `term?${new URLSearchParams({ ...corpus, term })}`;
 
 /** @param {Example} example */
 const line = (example) =>

@@ -65,8 +65,28 @@ export class Deck {
       if (step && !terms) this.steps.push(step);
       this.#undoing.delete(sent.id);
       this.#dropDiscarded();
+      if (terms) this.#dropJudged(sent, terms);
       changed();
     });
+  }
+
+  /**
+   * Drops the terms that the reviewer has judged by other means, such as a notice or another tab.
+   * @param {outbox.Submission} sent
+   * @param {outbox.Standing[]} terms
+   */
+  #dropJudged(sent, terms) {
+    const isOwn = sent.corpus_key === corpus.corpus_key && sent.reviewer === reviewer;
+    const isUndone = outbox.waiting().some((it) => it.undo === sent.id);
+    if (!isOwn || isUndone || sent.undo || sent.verdict === "clear") return;
+    if (this.steps.some((step) => step.submission === sent.id)) return;
+    const ids = terms.filter((it) => it.recorded).map((it) => it.term_id);
+    const stays = (/** @type {Card} */ it) =>
+      !ids.includes(it.term_id) || it.after?.includes(sent.id);
+    this.#pinned = Math.max(1, this.cards.slice(0, this.#pinned).filter(stays).length);
+    this.cards = this.cards.filter(stays);
+    this.#passed.push(...ids);
+    this.#refillIfDue();
   }
 
   #dropDiscarded() {

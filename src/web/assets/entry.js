@@ -3,14 +3,58 @@
 // or discarded.
 
 import { Failure, call, corpus, reviewer } from "./api.js";
-import { onPress, part, say } from "./dom.js";
+import { make, onPress, part, say } from "./dom.js";
 import { withName } from "./frame.js";
 import { reload } from "./notices.js";
 import { Kept } from "./storage.js";
 
-/** @typedef {Record<string, string>} Fields */
+/**
+ * @typedef {Record<string, string>} Fields
+ * @typedef {{fields: Fields, was: Fields}} Draft
+ */
 
 const drafts = new Kept(["entries", corpus.corpus_key]);
+
+/**
+ * Changes a draft field by field, since another tab may have typed into other fields.
+ * @param {string} id The term's.
+ * @param {Fields} before What this page has had of the draft.
+ * @param {Fields} now What it has now.
+ * @param {Fields} was What that was typed over.
+ */
+function keep(id, before, now, was) {
+  /** @type {Draft} */
+  const draft = drafts.get(id) ?? { fields: {}, was: {} };
+  for (const [name, text] of Object.entries(before)) {
+    if (draft.fields[name] === text) delete draft.fields[name];
+  }
+  for (const [name, text] of Object.entries(now)) {
+    if (name in draft.fields && text === before[name]) continue;
+    [draft.fields[name], draft.was[name]] = [text, was[name] ?? ""];
+  }
+  if (Object.keys(draft.fields).length > 0) drafts.set(id, draft);
+  else drafts.delete(id);
+}
+
+/**
+ * Shows what was typed for a term that is no longer accepted, and so has no form.
+ * @param {{term_id: string}} shown
+ */
+export function showDraft({ term_id }) {
+  /** @type {Fields} */
+  const fields = { ...drafts.get(term_id)?.fields };
+  const labels = Object.entries(fields).map(([name, value]) => {
+    const label = name.charAt(0).toUpperCase() + name.slice(1).replace("_", " ");
+    const text = Object.assign(make("textarea", ""), { value, readOnly: true });
+    return make("label", "", label, text);
+  });
+  part("draft-fields").replaceChildren(...labels);
+  part("draft").hidden = labels.length === 0;
+  onPress(part("draft-discard"), () => {
+    keep(term_id, fields, {}, {});
+    part("draft").hidden = true;
+  });
+}
 
 /**
  * Returns a function that tells whether the form has unsaved changes.
@@ -27,6 +71,10 @@ export function editEntry(form, { term, term_id }) {
   let stored = read();
   /** @type {Fields} What colleagues have put into the fields of a save that was refused. */
   let theirs = {};
+  /** @type {Draft | undefined} */
+  const draft = drafts.get(term_id);
+  /** What this page has last read from the draft, or put there. */
+  let kept = { ...draft?.fields };
   let isLeaving = false;
   const changes = () =>
     Object.fromEntries(Object.entries(read()).filter(([name, value]) => value !== was[name]));
@@ -38,8 +86,8 @@ export function editEntry(form, { term, term_id }) {
    * @param {Failure} [failure]
    */
   function report(text, failure) {
-    if (isChanged()) drafts.set(term_id, { fields: changes(), was });
-    else drafts.delete(term_id);
+    keep(term_id, kept, changes(), was);
+    kept = changes();
     say("entry-state", text);
     part("entry-state").className = failure ? "problem" : "soft";
     part("entry-discard").hidden = !isChanged();
@@ -71,8 +119,6 @@ export function editEntry(form, { term, term_id }) {
     report(isChanged() ? "Not saved yet." : `Saved.${loose}`);
   }
 
-  /** @type {{fields: Fields, was: Fields} | undefined} */
-  const draft = drafts.get(term_id);
   for (const it of controls) {
     const typed = draft?.fields[it.name];
     if (typed === undefined || typed === it.value) continue;

@@ -1,15 +1,15 @@
 // What every page has: the menus, the reviewer's name, and whether all verdicts are saved.
 
 import { Failure, call, isSignedIn, rename, reviewer } from "./api.js";
-import { count, find, number, part, say } from "./dom.js";
-import { reload, sizeOf } from "./notices.js";
+import { find, number, part, say } from "./dom.js";
+import { reload, sizeOf, verdicts } from "./notices.js";
 import * as outbox from "./outbox.js";
 import { path } from "./storage.js";
 
 let hasSaved = false;
 
 function showSaving() {
-  const waiting = outbox.waiting();
+  const waiting = outbox.waiting().filter((it) => !it.isSpent);
   const isBusy = !outbox.trouble && outbox.underWay().length === waiting.length;
   const idle = hasSaved ? "All saved" : "";
   const failed = `${number(sizeOf(waiting))} not saved`;
@@ -23,7 +23,7 @@ async function signOut() {
   say("sign-out", "Sign out");
   const own = outbox.waiting().filter((it) => it.reviewer === reviewer && !it.isSpent);
   const fate = outbox.hasOverflow() ? "has no room to keep them" : "keeps them until you are back";
-  const question = `${count(sizeOf(own), "verdict")} not saved. This browser ${fate}. Sign out?`;
+  const question = `${verdicts(own)} not saved. This browser ${fate}. Sign out?`;
   if (own.length > 0 && !confirm(question)) return;
   const answer = await call("DELETE", `session?${new URLSearchParams({ path })}`);
   if (answer instanceof Failure) say("sign-out", `${answer.message} Try again`);

@@ -14,6 +14,8 @@ import * as outbox from "./outbox.js";
  */
 
 const NAMED_TERMS = 3;
+/** @type {Record<string, string>} The button that gives each verdict. */
+const BUTTONS = { accepted: "Accept", rejected: "Reject", unsure: "Unsure", clear: "Withdraw" };
 
 let shown = "";
 let isLeaving = false;
@@ -28,8 +30,14 @@ export function reload() {
 export const sizeOf = (submissions) =>
   submissions.reduce((size, it) => size + Math.max(1, it.terms.length), 0);
 
-/** @param {Submission[]} submissions */
-const verdicts = (submissions) => count(sizeOf(submissions), "verdict");
+/**
+ * As in "3 verdicts and 1 undo".
+ * @param {Submission[]} submissions
+ */
+export function verdicts(submissions) {
+  const kinds = Map.groupBy(submissions, (it) => (it.undo ? "undo" : "verdict"));
+  return [...kinds].map(([kind, same]) => count(sizeOf(same), kind)).join(" and ");
+}
 
 /** @param {outbox.Term[]} terms */
 function names(terms) {
@@ -78,7 +86,8 @@ function refused(it) {
     return [{ text, about: [], choices: { OK: () => outbox.discard(about) } }];
   }
   if (!refusal || isHomeless(it)) return [];
-  const text = `Not saved: ${it.undo ? "the undo" : "your verdict"}${it.terms.length > 0 ? " on " : ""}${names(it.terms)}. ${refusal.message}`;
+  const what = it.verdict ? `your ${BUTTONS[it.verdict]}` : "the undo";
+  const text = `Not saved: ${what}${it.terms.length > 0 ? " on " : ""}${names(it.terms)}. ${refusal.message}`;
   if (refusal.status !== 409) return [{ text, about, choices: { Discard: discard(about) } }];
 
   const { seen, terms: overtaken } = refusal.details;

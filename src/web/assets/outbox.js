@@ -223,12 +223,14 @@ export function resend(submissions) {
 /**
  * Sends some that were given under another name or in another corpus, as if they were given here.
  * Nothing is known of what their giver had seen, so they replace no verdict without asking.
- * @param {Submission[]} submissions
+ * @param {Submission[]} submissions Oldest first.
  * @param {Partial<Submission>} changes
  */
 export function adopt(submissions, changes) {
-  const after = submissions.map((it) => it.id).slice(-MOST_AFTER);
-  const adopted = submissions.map((it) => {
+  const ids = submissions.map((it) => it.id);
+  const adopted = submissions.map((it, at) => {
+    // One that is refused and tried again must not pass over those that were given after it.
+    const after = ids.slice(0, at).slice(-MOST_AFTER);
     const terms = it.terms.map((term) => ({ ...term, seen: "0" }));
     // The first release sent a blank note and `false` where the reviewer had said nothing.
     const unsaid = it.corpus_key

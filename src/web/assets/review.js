@@ -1,6 +1,6 @@
 // The review page: its keys and buttons, and what stands on it.
 
-import { reviewer } from "./api.js";
+import { corpus, reviewer } from "./api.js";
 import { showCard, termLink } from "./card.js";
 import { Deck } from "./deck.js";
 import { count, find, make, onKeys, onPress, part, say } from "./dom.js";
@@ -25,6 +25,7 @@ let deck;
 /** @type {import("./card.js").Card | undefined} */
 let shown;
 let firstVersion = 0;
+let shownVersion = 0;
 let isActing = false;
 let swappedAt = -Infinity;
 
@@ -43,6 +44,8 @@ function show() {
   else if (document.activeElement === document.body) focusCard();
   for (const id of ["accept", "reject", "unsure", "skip"]) part(id).ariaDisabled = String(!card);
   part("undo").ariaDisabled = String(deck.steps.length === 0);
+  if (deck.version !== shownVersion) void updateProgress();
+  shownVersion = deck.version;
   firstVersion ||= deck.version;
   const news = `Version ${deck.version} has been published, and the queue now follows it.`;
   say("news", deck.version === firstVersion ? "" : news);
@@ -167,6 +170,7 @@ scopes.value = Object.keys(scope).findLast((name) => address.has(name)) ?? "";
 scopes.onchange = () => {
   for (const name of Object.keys(scope)) address.delete(name);
   if (scopes.value) address.set(scopes.value, "on");
+  for (const [name, value] of Object.entries(corpus)) address.set(name, value);
   location.search = address.toString();
 };
 

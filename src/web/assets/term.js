@@ -1,8 +1,8 @@
 // A term's page: a verdict, and the entry.
 
-import { reviewer } from "./api.js";
+import { corpus, reviewer } from "./api.js";
 import { find, onPress, part, say } from "./dom.js";
-import { editEntry } from "./entry.js";
+import { editEntry, showDraft } from "./entry.js";
 import { withName } from "./frame.js";
 import * as notes from "./notes.js";
 import * as outbox from "./outbox.js";
@@ -12,6 +12,7 @@ const { id = "", seen, verdicts = "[]" } = part("term").dataset;
 const term = { term: part("term").textContent ?? "", term_id: id, seen };
 const form = document.getElementById("entry");
 const isEditing = form instanceof HTMLFormElement ? editEntry(form, term) : () => false;
+if (!form) showDraft(term);
 const final = find("final", HTMLInputElement);
 /** @type {{reviewer: string, note: string | null, final: boolean, imported: boolean}[]} */
 const standing = JSON.parse(verdicts);
@@ -20,10 +21,18 @@ const own = standing.find((it) => it.reviewer === reviewer && !it.imported);
 let given = { note: own?.note ?? "", final: own?.final ?? false };
 /** The submission that was last made here, and the button that made it if a key did. */
 let last = { id: "", focused: "" };
+/**
+ * What to show after loading the page again, once a verdict has made that due.
+ * @type {{focused?: string, outcome?: string} | undefined}
+ */
+let due;
+const isWaiting = () => outbox.waiting().some((it) => it.id === last.id);
 
 notes.field.value = notes.of(term) ?? given.note;
 final.checked = given.final;
-const typed = () => (notes.field.value === given.note ? undefined : notes.field.value);
+/** The field's text, unless it is the given note, whose line breaks the field cannot hold. */
+const typed = () =>
+  notes.field.value === given.note.replace(/[\r\n]/g, "") ? undefined : notes.field.value;
 notes.field.oninput = () => notes.keep(term, typed() ?? "");
 
 /**
@@ -32,9 +41,14 @@ notes.field.oninput = () => notes.keep(term, typed() ?? "");
  */
 function judge(verdict, byKey) {
   if (!notes.isShortEnough()) return;
-  // The server keeps a note and a tick that it is told nothing of, if the verdict is the same.
-  const isFinal = verdict !== "clear" && (final.checked || (given.final ? false : undefined));
-  const action = { verdict, note: typed(), final: isFinal };
+  // The server keeps a note and a tick that it is told nothing of only if the verdict is the same.
+  // So the page sends what it shows, and is silent only where it knows of nothing to remove.
+  const note = typed() ?? (given.note || (isWaiting() ? "" : undefined));
+  const isFinal = final.checked || (given.final || isWaiting() ? false : undefined);
+  const action =
+    verdict === "clear"
+      ? { verdict, note: typed(), final: false }
+      : { verdict, note, final: isFinal };
   last = { id: outbox.submit(action, [term]), focused: byKey ? verdict : "" };
 }
 
@@ -46,25 +60,31 @@ say("outcome", history.state?.outcome ?? "");
 history.replaceState(null, "");
 
 outbox.watch(() => {
-  if (!outbox.waiting().some((it) => it.id === last.id)) return;
-  say("outcome", outbox.trouble || outbox.refusals.has(last.id) ? "Not saved." : "Saving…");
+  if (isWaiting())
+    say("outcome", outbox.trouble || outbox.refusals.has(last.id) ? "Not saved." : "Saving…");
+  // Leaving while verdicts are under way or the entry is changed would bring a warning.
+  if (!due || outbox.underWay().length > 0 || isEditing()) return;
+  // A verdict changes the history, and whether there is an entry. The corpus may have a new name.
+  const address = new URL(location.href);
+  address.searchParams.set("corpus_key", corpus.corpus_key);
+  history.replaceState(due, "", address);
+  due = undefined;
+  location.reload();
 });
 
 outbox.onSettled((sent, terms) => {
-  const now = terms?.[0];
-  if (now?.recorded && sent.note && sent.note === notes.of(term)) notes.keep(term, "");
-  if (sent.id !== last.id) return;
-  say("outcome", outcome(sent, terms));
-  if (!now?.recorded) return;
-  if (isEditing()) {
-    given = { note: sent.note ?? given.note, final: !!sent.final };
-    say("standing", stateOf(now));
-    part("standing").className = `badge ${now.verdict ?? ""}`;
+  const isLast = sent.id === last.id;
+  if (isLast) say("outcome", outcome(sent, terms));
+  const now = isLast ? terms?.[0] : terms?.find((it) => it.term_id === id);
+  if (!now?.recorded || sent.corpus_key !== corpus.corpus_key) return;
+  if (sent.note && sent.note === notes.of(term)) notes.keep(term, "");
+  if (!isEditing()) {
+    due = isLast ? { focused: last.focused, outcome: outcome(sent, terms) } : (due ?? {});
     return;
   }
-  // A verdict changes the history, and whether there is an entry. The corpus may have a new name.
-  const address = new URL(location.href);
-  address.searchParams.set("corpus", now.corpus);
-  history.replaceState({ focused: last.focused, outcome: outcome(sent, terms) }, "", address);
-  location.reload();
+  say("standing", stateOf(now));
+  part("standing").className = `badge ${now.verdict ?? ""}`;
+  if (!isLast) return;
+  given = { note: sent.verdict === "clear" ? "" : (sent.note ?? ""), final: !!sent.final };
+  if (sent.verdict === "clear") [notes.field.value, final.checked] = [notes.of(term) ?? "", false];
 });

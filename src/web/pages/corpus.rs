@@ -92,7 +92,8 @@ pub(in crate::web) async fn show(
 ) -> Answer {
     let (Query(asked), shared) = (asked?, site.0.clone());
     let page = async move |store: &mut Store| {
-        let frame = Frame::new(store, &shared, visitor, asked.corpus.as_deref(), "corpus").await?;
+        let (name, key) = (asked.corpus.as_deref(), asked.corpus_key.as_deref());
+        let frame = Frame::new(store, &shared, visitor, name, key, "corpus").await?;
         let corpus = &frame.corpus;
         let latest = match store.version(corpus, None).await? {
             Some(latest) => Some(Latest::of(store, &shared, corpus, &latest).await?),

@@ -22,6 +22,7 @@ use crate::web::{Failure, State};
 #[derive(Deserialize)]
 pub(in crate::web) struct Wanted {
     corpus: Option<String>,
+    corpus_key: Option<String>,
     format: String,
 }
 
@@ -41,7 +42,8 @@ async fn write(site: State, visitor: Visitor, asked: Asked<Wanted>) -> Result<Wr
         choices: Default::default(),
     };
     let write = async move |store: &mut Store| {
-        let frame = Frame::new(store, &shared, visitor, asked.corpus.as_deref(), "").await?;
+        let (name, key) = (asked.corpus.as_deref(), asked.corpus_key.as_deref());
+        let frame = Frame::new(store, &shared, visitor, name, key, "").await?;
         let mut bytes = Vec::new();
         let report = export::export(store, &frame.corpus, &request, &mut bytes).await?;
         let left_out = |term| {

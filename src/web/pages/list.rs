@@ -40,6 +40,7 @@ const VERDICTS: [(&str, &str); 6] = [
 #[serde(default)]
 pub(in crate::web) struct Address {
     corpus: Option<String>,
+    corpus_key: Option<String>,
     #[serde(skip_serializing_if = "String::is_empty")]
     q: String,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -148,15 +149,16 @@ pub(in crate::web) async fn show(
     if let Some(format) = &address.format {
         let kind = export::sheet_kind(format)?;
         let file = async move |store: &mut Store| {
-            let frame =
-                Frame::new(store, &shared, visitor, address.corpus.as_deref(), "terms").await?;
+            let (name, key) = (address.corpus.as_deref(), address.corpus_key.as_deref());
+            let frame = Frame::new(store, &shared, visitor, name, key, "terms").await?;
             let (_, view) = open(store, &shared, &frame, &address).await?;
             export::list(&frame.corpus, kind, &view, &filter)
         };
         return site.database.run_long(file).await;
     }
     let page = async move |store: &mut Store| {
-        let frame = Frame::new(store, &shared, visitor, address.corpus.as_deref(), "terms").await?;
+        let (name, key) = (address.corpus.as_deref(), address.corpus_key.as_deref());
+        let frame = Frame::new(store, &shared, visitor, name, key, "terms").await?;
         let mut versions = store.version_names(&frame.corpus).await?;
         if versions.is_empty() {
             return review::unranked(frame);
@@ -164,6 +166,7 @@ pub(in crate::web) async fn show(
         versions.retain(|version| version.has_scores);
         let (version, view) = open(store, &shared, &frame, &address).await?;
         address.corpus = Some(frame.corpus.name.clone());
+        address.corpus_key = Some(frame.corpus_key.clone());
         let size = address.limit.unwrap_or(USUAL_ROWS).max(1);
         render(&Page {
             page: view.page(&filter, address.from.unwrap_or_default(), size),

@@ -29,56 +29,65 @@ type Time = DateTime<FixedOffset>;
 #[derive(Deserialize)]
 pub(super) struct Which {
     corpus: Option<String>,
+    corpus_key: Option<String>,
 }
 
 /// What stands around every page.
 struct Frame {
     visitor: Visitor,
     corpus: Corpus,
-    /// Scripts name the corpus by it.
+    /// Scripts and links name the corpus by it, since its name can pass to another.
     corpus_key: String,
-    corpora: Vec<Corpus>,
+    /// Each with its key.
+    corpora: Vec<(Corpus, String)>,
     /// The route that the navigation marks.
     section: &'static str,
 }
 
 impl Frame {
-    /// Without a name, the corpus is the server's own choice, or else the first.
+    /// A key decides if a corpus has it, so a bookmark outlasts a corpus that is made anew. Without
+    /// a name either, the corpus is the server's own choice, or else the first.
     async fn new(
         store: &mut Store,
         site: &Site,
         visitor: Visitor,
         name: Option<&str>,
+        key: Option<&str>,
         section: &'static str,
     ) -> Result<Self> {
-        let (corpora, keys): (Vec<_>, Vec<_>) =
-            store.corpora_with_keys().await?.into_iter().unzip();
-        let named = |name| corpora.iter().position(|it| Some(it.name.as_str()) == name);
+        let corpora = store.corpora_with_keys().await?;
+        let keyed = corpora.iter().position(|it| Some(it.1.as_str()) == key);
+        let named = |name| {
+            corpora
+                .iter()
+                .position(|it| Some(it.0.name.as_str()) == name)
+        };
         if corpora.is_empty() {
             let message = "there is no corpus yet; make one with `termbase run PATH`";
             return Err(Failure::new(StatusCode::NOT_FOUND, message).into());
         }
-        let at = match (name, named(name)) {
-            (None, _) => named(site.options.corpus.as_deref()).unwrap_or(0),
+        let at = match (name, keyed.or(named(name))) {
             (_, Some(at)) => at,
+            (None, None) => named(site.options.corpus.as_deref()).unwrap_or(0),
             (Some(name), None) => {
-                let names = Vec::from_iter(corpora.into_iter().map(|corpus| corpus.name));
+                let names = Vec::from_iter(corpora.into_iter().map(|it| it.0.name));
                 let near = lookup::suggestion(name, &names);
                 let message = format!("there is no corpus \"{name}\"{near}");
                 return Err(Failure::new(StatusCode::NOT_FOUND, message).into());
             }
         };
+        let (corpus, corpus_key) = corpora[at].clone();
         Ok(Self {
             visitor,
-            corpus: corpora[at].clone(),
-            corpus_key: keys[at].clone(),
+            corpus,
+            corpus_key,
             corpora,
             section,
         })
     }
 
     fn link(&self, route: &str) -> String {
-        link(route, &[("corpus", &self.corpus.name)])
+        link(route, &self.corpus, &self.corpus_key, &[])
     }
 
     fn sections(&self) -> [(String, &'static str, bool); 3] {
@@ -87,16 +96,17 @@ impl Frame {
     }
 
     fn term_link(&self, term: &str) -> String {
-        link("term", &[("corpus", &self.corpus.name), ("term", term)])
+        link("term", &self.corpus, &self.corpus_key, &[("term", term)])
     }
 
-    fn other_link(&self, corpus: &Corpus) -> String {
-        link(self.section, &[("corpus", &corpus.name)])
+    fn other_link(&self, corpus: &Corpus, key: &str) -> String {
+        link(self.section, corpus, key, &[])
     }
 }
 
-fn link(route: &str, pairs: &[(&str, &str)]) -> String {
+fn link(route: &str, corpus: &Corpus, key: &str, pairs: &[(&str, &str)]) -> String {
     let mut query = url::form_urlencoded::Serializer::new(String::new());
+    query.extend_pairs([("corpus", corpus.name.as_str()), ("corpus_key", key)]);
     format!("{route}?{}", query.extend_pairs(pairs).finish())
 }
 

@@ -32,7 +32,8 @@ pub(in crate::web) async fn show(
 ) -> Answer {
     let (Query(asked), shared) = (asked?, site.0.clone());
     let page = async move |store: &mut Store| {
-        let frame = Frame::new(store, &shared, visitor, asked.corpus.as_deref(), "./").await?;
+        let (name, key) = (asked.corpus.as_deref(), asked.corpus_key.as_deref());
+        let frame = Frame::new(store, &shared, visitor, name, key, "./").await?;
         render(&Page {
             has_version: store.version(&frame.corpus, None).await?.is_some(),
             frame,

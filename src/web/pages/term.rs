@@ -29,6 +29,7 @@ const SHOWN: usize = 8;
 #[derive(Serialize, Deserialize)]
 pub(in crate::web) struct Address {
     corpus: Option<String>,
+    corpus_key: Option<String>,
     term: String,
     /// Finds a term of an older version whose label the latest does not know.
     term_id: Option<i64>,
@@ -108,6 +109,7 @@ impl Page {
             _ => None,
         };
         let has_more = examples < MOST_EXAMPLES && found.frequency > Some(examples.into());
+        address.corpus_key = Some(frame.corpus_key.clone());
         address.examples = Some(MOST_EXAMPLES);
         let more_link = format!("term?{}", serde_urlencoded::to_string(address)?);
         Ok(Self {
@@ -176,7 +178,8 @@ pub(in crate::web) async fn show(
         "examples",
     )?;
     let page = async move |store: &mut Store| {
-        let frame = Frame::new(store, &shared, visitor, address.corpus.as_deref(), "terms").await?;
+        let (name, key) = (address.corpus.as_deref(), address.corpus_key.as_deref());
+        let frame = Frame::new(store, &shared, visitor, name, key, "terms").await?;
         render(&Page::of(store, frame, address).await?)
     };
     site.database.run(page).await

@@ -44,6 +44,13 @@ fn a_note_stays_with_its_term_through_undo_skip_and_leaving() {
     assert_eq!(browser.value("#note"), "paired");
     browser.press("sna cell type");
     browser.sees("#note-list li", &["optic nervepaired"]);
+    browser.sees("#saving", &["All saved"]);
+    for name in ["retina 2", "retina"] {
+        browser.click("#who summary");
+        browser.fill("#rename input", &format!("{name}{ENTER}"));
+        browser.sees("#reviewer, #who[open]", &[name]);
+        browser.wait("#note-list li", |notes| notes.len() == 1);
+    }
 
     browser.go(&site.url(ENTRY));
     assert_eq!(browser.value("#note"), "paired");
@@ -85,6 +92,9 @@ fn a_terms_page_shows_ones_own_note_and_final_and_changes_them_only_when_asked()
     browser.click("#judge .accepted");
     browser.wait("#history li", |rows| rows.len() == 3);
     assert_eq!(said(&sandbox)[1], "optic nerve|retina|accepted|paired|t");
+    browser.click("#judge .unsure");
+    browser.wait("#history li", |rows| rows.len() == 4);
+    assert_eq!(said(&sandbox)[1], "optic nerve|retina|unsure|paired|t");
     browser.fill("#note", "");
     browser.click("#final");
     browser.click("#judge .accepted");
@@ -143,4 +153,36 @@ fn typing_during_a_save_does_not_hide_a_colleagues_edit() {
     assert_eq!(browser.value("#entry [name=note]"), "From another desk.");
     let stored = sandbox.sql("SELECT definition, note FROM termbase.entries");
     assert_eq!(stored, ["The second nerve.|From another desk."]);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn an_entrys_text_outlasts_a_save_in_another_tab_and_a_rejection() {
+    let sandbox = eyes();
+    sandbox.ok("verdict accept 'optic nerve' --reviewer retina --note paired");
+    let site = Site::start(&sandbox, "--reviewer retina");
+    let browser = Browser::open(&site.url(ENTRY));
+    browser.in_another_tab(&site.url(ENTRY), || {
+        browser.fill("[name=definition]", "The second nerve.");
+    });
+    browser.fill("[name=subject]", "anatomy");
+    browser.click("#entry .primary");
+    browser.sees("#entry-state", &["Saved."]);
+    browser.reload();
+    assert_eq!(browser.value("[name=definition]"), "The second nerve.");
+
+    // The page stays while the entry is changed, and its note is still the database's.
+    browser.click("#judge .rejected");
+    browser.sees("#standing", &["rejected"]);
+    assert_eq!(said(&sandbox), ["optic nerve|retina|rejected|paired|f"]);
+    browser.click("#judge [value=clear]");
+    browser.sees("#standing", &["not judged"]);
+    assert_eq!(browser.value("#note"), "");
+
+    browser.reload();
+    browser.sees("#draft label", &["Definition"]);
+    assert_eq!(browser.value("#draft [readonly]"), "The second nerve.");
+    browser.click("#draft-discard");
+    browser.reload();
+    browser.sees("#draft", &[]);
 }

@@ -197,3 +197,17 @@ fn a_refresh_that_merges_and_drops_the_terms_in_hand_loses_no_verdict() {
     let merged = "SELECT verdict FROM termbase.terms WHERE term = 'glass lens'";
     assert_eq!(sandbox.sql(merged), ["accepted"]);
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_buttons_fit_a_narrow_window() {
+    let sandbox = eyes();
+    let site = Site::start(&sandbox, "--reviewer retina");
+    let browser = Browser::open(&site.url(""));
+    browser.resize(420, 800);
+    browser.sees("#term", &[EYES[0]]);
+    let overflowing = "return [...document.querySelectorAll('html, .desk, .keys, .keys button')]
+        .filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.id || it.className)";
+    assert_eq!(browser.script("return innerWidth"), 420);
+    assert_eq!(browser.script(overflowing), serde_json::json!([]));
+}

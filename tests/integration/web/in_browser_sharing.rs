@@ -95,7 +95,9 @@ fn an_empty_queue_fills_when_a_refresh_brings_terms() {
     browser.sees("#term", &[EYES[0]]);
     browser.press("aaaaaa");
     browser.sees("#idle-title", &["No term is left to review"]);
+    browser.sees("#judged", &["6 of 6 terms judged."]);
     sandbox.write("eyes/c.pos", sentences(&[(30, "A/DT corneal/JJ graft/NN")]));
     sandbox.ok("refresh --keep-detail 1");
     browser.sees("#term", &["corneal graft"]);
+    browser.wait("#judged", |text| text != ["6 of 6 terms judged."]);
 }

@@ -37,9 +37,11 @@ fn verdicts_given_after_a_revocation_show_when_signing_in_and_under_another_name
     browser.settle("Discard");
     assert!(browser.answer(false).starts_with("Discard 2 verdicts?"));
 
+    browser.press("zzz");
+    browser.sees("#term, #saving", &["2 not saved", EYES[0]]);
     browser.settle("Save as “cornea”");
-    browser.sees("#saving", &["All saved"]);
-    let steps = [(2, "unsure"), (0, "accepted"), (1, "rejected")];
+    browser.sees("#term, #saving", &["All saved", EYES[2]]);
+    let steps = [(2, "unsure"), (2, ""), (0, "accepted"), (1, "rejected")];
     assert_eq!(
         history(&sandbox),
         steps.map(|(at, verdict)| format!("{}|{verdict}|cornea", EYES[at]))
@@ -113,7 +115,7 @@ fn two_installations_under_one_host_share_neither_the_sign_in_nor_the_verdicts()
 
 #[test]
 #[ignore = "needs Chromium"]
-fn a_waiting_verdict_follows_its_corpus_and_not_the_name() {
+fn a_waiting_verdict_and_the_links_follow_their_corpus_and_not_the_name() {
     let sandbox = eyes();
     let site = Site::start(&sandbox, "--reviewer retina");
     let browser = Browser::open(&site.url(""));
@@ -126,6 +128,15 @@ fn a_waiting_verdict_follows_its_corpus_and_not_the_name() {
     browser.sees("#saving", &["All saved"]);
     let given = "SELECT corpus, term FROM termbase.verdict_history";
     assert_eq!(sandbox.sql(given), ["archive|basal cell carcinoma"]);
+    let links = "return [...document.querySelectorAll('nav a, #term-link')].map((it) => it.href)";
+    for link in browser.script(links).as_array().unwrap() {
+        browser.in_another_tab(link.as_str().unwrap(), || {
+            browser.sees(".bar > .menu:not(#who) summary", &["Corpus: archive"]);
+            browser.go("about:blank");
+        });
+    }
+    // A bookmark whose key no corpus has goes by the name.
+    (site.get("terms?corpus=eyes&corpus_key=0-0")).says(200, "Terms of eyes");
 
     // Another database at the same address has a corpus of that name, and with that id.
     let (other, address) = (eyes(), stop(site));
@@ -177,7 +188,7 @@ fn verdicts_that_the_first_release_left_waiting_are_shown_and_can_be_saved() {
     browser.sees("#saving", &["1 not saved"]);
     browser.sees_part(
         "#trouble p",
-        "your verdict on “basal cell”. It would replace",
+        "your Reject on “basal cell”. It would replace",
     );
     let expected = [
         "basal cell|retina|accepted|kept|f",
@@ -200,6 +211,7 @@ fn a_verdict_that_waited_does_not_overrule_a_later_one_or_hold_up_the_others() {
     browser.sees("#term", &[EYES[0]]);
     let address = stop(site);
     browser.press("rrurz");
+    browser.sees_part("#trouble p", "4 verdicts and 1 undo not saved yet");
     browser.sees("#saving", &["5 not saved"]);
     sandbox.ok(&format!(
         "verdict accept '{}' '{}' '{}' --reviewer retina --final",
@@ -258,6 +270,7 @@ fn undo_reaches_across_a_merge_and_says_when_it_does_nothing() {
         "#trouble p",
         &format!("Not undone: you have judged “{first}” again"),
     );
+    browser.sees("#saving", &["All saved"]);
     browser.reload();
     browser.settle("OK");
     browser.sees("#trouble p", &[]);
@@ -309,4 +322,48 @@ fn the_list_says_what_became_of_a_verdict_and_what_a_download_lacks() {
         &["Saved: your verdict on 2 terms withdrawn. Now 1 accepted, 1 not judged."],
     );
     assert_eq!(standing(&sandbox)[1], "cystic basal cell carcinoma|unsure");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn of_two_verdicts_saved_under_another_name_the_earlier_does_not_overrule_the_later() {
+    let sandbox = eyes();
+    sandbox.ok("verdict reject 'optic nerve' --reviewer cornea");
+    let site = Site::start(&sandbox, "--sign-in");
+    let browser = Browser::open(&site.url("terms?q=optic&verdict=any"));
+    sign_in(&browser, &sandbox, "retina");
+    sandbox.ok("credentials revoke retina");
+    for key in ["a", "u"] {
+        browser.click("tbody input");
+        browser.press(key);
+    }
+    browser.sees_part("#trouble p", "2 verdicts not saved yet");
+    browser.settle("Sign in");
+    sign_in(&browser, &sandbox, "cornea");
+    browser.settle("Save as “cornea”");
+    browser.sees_part("#trouble p", "your Accept on “optic nerve”");
+    browser.sees_part("#trouble p", "your Unsure on “optic nerve”");
+    browser.click("#trouble .notice:last-child button");
+    browser.sees(".verdict", &["unsure"]);
+
+    browser.reload();
+    browser.sees_part("#trouble p", "elsewhere (unsure;");
+    assert_eq!(standing(&sandbox), ["optic nerve|unsure"]);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_terms_page_shows_a_verdict_that_was_waiting_when_it_was_opened() {
+    let sandbox = eyes();
+    let site = Site::start(&sandbox, "--reviewer retina");
+    let browser = Browser::open(&site.url(""));
+    browser.sees("#term", &[EYES[0]]);
+    let mut session = sandbox.session();
+    session.sql("BEGIN; LOCK termbase_data.verdict IN EXCLUSIVE MODE");
+    browser.press("ar");
+    browser.go(&site.url("term?term=basal+cell+carcinoma"));
+    browser.sees("#history li", &["Nobody has judged it yet."]);
+    session.sql("COMMIT");
+    browser.sees("#standing, #history .badge", &["accepted"; 2]);
+    assert_eq!(history(&sandbox).len(), 2);
 }
