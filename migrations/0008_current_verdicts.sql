@@ -96,20 +96,26 @@ WHERE merged AND variant_id <> term_id;
 
 -- Statistics ----------------------------------------------------------------------------------------
 
--- Citus refuses to pass these settings on to its shards.
-SET LOCAL citus.enable_ddl_propagation = off;
+DO $$
+DECLARE
+    propagation text := current_setting('citus.enable_ddl_propagation', true);
+BEGIN
+    -- Citus refuses to pass these settings on to its shards.
+    SET LOCAL citus.enable_ddl_propagation = off;
 
--- Otherwise one term with thousands of spellings makes the planner expect as many of every term, and
--- read the whole table for each.
-ALTER TABLE termbase_data.variant ALTER term_id SET (n_distinct = -0.5), ALTER variant_id SET (n_distinct = -0.5);
-ALTER TABLE termbase_data.added_spelling ALTER term_id SET (n_distinct = -0.5);
+    -- Otherwise one term with thousands of spellings makes the planner expect as many of every term, and
+    -- read the whole table for each.
+    ALTER TABLE termbase_data.variant ALTER term_id SET (n_distinct = -0.5), ALTER variant_id SET (n_distinct = -0.5);
+    ALTER TABLE termbase_data.added_spelling ALTER term_id SET (n_distinct = -0.5);
 
--- Each load analyses these columns, for which a small sample is enough.
-ALTER TABLE termbase_data.file ALTER corpus_id SET STATISTICS 10, ALTER file_id SET STATISTICS 10;
-ALTER TABLE termbase_data.record ALTER corpus_id SET STATISTICS 10, ALTER file_id SET STATISTICS 10;
-ALTER TABLE termbase_data.document ALTER corpus_id SET STATISTICS 10, ALTER document_id SET STATISTICS 10;
+    -- Each load analyses these columns, for which a small sample is enough.
+    ALTER TABLE termbase_data.file ALTER corpus_id SET STATISTICS 10, ALTER file_id SET STATISTICS 10;
+    ALTER TABLE termbase_data.record ALTER corpus_id SET STATISTICS 10, ALTER file_id SET STATISTICS 10;
+    ALTER TABLE termbase_data.document ALTER corpus_id SET STATISTICS 10, ALTER document_id SET STATISTICS 10;
 
-SET LOCAL citus.enable_ddl_propagation = DEFAULT;
+    PERFORM set_config('citus.enable_ddl_propagation', propagation, true);
+END
+$$;
 
 -- Current verdicts ----------------------------------------------------------------------------------
 
