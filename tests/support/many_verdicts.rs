@@ -5,7 +5,7 @@ use std::path::Path;
 
 pub const LISTINGS: [&str; 24] = [
     "terms",
-    "terms --limit 0 --verdict accepted",
+    "terms --all --verdict any",
     "queue",
     "queue --reviewer b",
     "queue --reviewer b --judged-by-others",

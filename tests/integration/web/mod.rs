@@ -101,7 +101,10 @@ fn secret_for(sandbox: &Sandbox, reviewer: &str) -> String {
 
 /// The corpus `eyes` under the preset tuned, with eighty terms of different frequencies.
 fn eighty() -> Sandbox {
-    let sandbox = Sandbox::new();
+    with_eighty(Sandbox::new())
+}
+
+fn with_eighty(sandbox: Sandbox) -> Sandbox {
     let mut text = String::new();
     let firsts = "retinal corneal optic scleral macular orbital choroidal lacrimal ocular foveal";
     let heads = "lesion graft artery tumour membrane vessel implant ulcer";

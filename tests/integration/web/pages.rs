@@ -58,9 +58,10 @@ fn the_list_is_that_of_the_terms_command() {
     assert_eq!(listed(&site, "q=%25"), [""; 0]);
 }
 
+/// On Citus, verdicts take turns.
 #[test]
 fn the_list_notices_a_verdict_that_is_committed_long_after_it_got_its_number() {
-    let sandbox = eighty();
+    let sandbox = super::with_eighty(crate::support::Sandbox::plain());
     let site = Site::start(&sandbox, "");
     let mut slow = sandbox.session();
     slow.sql("BEGIN; SELECT termbase.set_verdict('eyes', 'optic graft', 'unsure')");

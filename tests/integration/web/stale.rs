@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{EYES, cards, eighty, history, queue, said, standing, undo, verdict};
 use crate::support::site::Site;
-use crate::support::{eyes, sentences};
+use crate::support::{Sandbox, eyes, sentences, with_eyes};
 
 /// A submission on a card, as the page makes it.
 fn on(card: &Value, id: &str, word: &str) -> Value {
@@ -148,7 +148,7 @@ fn a_note_has_the_same_limit_in_a_verdict_and_in_an_entry() {
 
 #[test]
 fn a_queue_that_a_refresh_overtakes_is_dealt_from_the_new_version() {
-    let sandbox = eyes();
+    let sandbox = with_eyes(Sandbox::plain());
     sandbox.write("eyes/c.pos", sentences(&[(30, "A/DT corneal/JJ graft/NN")]));
     sandbox.ok("refresh");
     // The test takes version 2 back, so that it can publish it at the worst moment.
