@@ -29,7 +29,7 @@ const COLUMNS: [(&str, u16); 10] = [
 
 /// Before the time, it keeps a spreadsheet from making a date of it and dropping the seconds.
 const TIME_PREFIX: &str = "at ";
-const LONGEST_NOTE: usize = 10_000;
+pub(crate) const LONGEST_NOTE: usize = 10_000;
 const LONGEST_NAME: usize = 255;
 
 /// The limit on a verdict's note, wherever it is given. `termbase.set_verdict` has the same.

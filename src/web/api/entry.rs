@@ -4,8 +4,8 @@ use axum::{Extension, Json};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Answer, Body, check_note, corpus};
-use crate::jobs::entry_form::{self, Field, Form};
+use super::{Answer, Body, corpus};
+use crate::jobs::entry_form::{self, Form};
 use crate::store::Store;
 use crate::web::State;
 use crate::web::sign_in::Visitor;
@@ -28,7 +28,6 @@ pub(in crate::web) async fn save(
     body: Body<Edit>,
 ) -> Answer {
     let Json(edit) = body?;
-    check_note(edit.fields.get(&Field::Note))?;
     let author = visitor.reviewer(edit.reviewer.as_deref())?;
     let save = async move |store: &mut Store| {
         let corpus = corpus(store, &edit.corpus, edit.corpus_key.as_deref()).await?;

@@ -12,7 +12,6 @@ use super::Failure;
 use crate::jobs::{grouped, lookup};
 use crate::store::{Corpus, Store};
 
-pub(super) const NOTE_CHARS: usize = 10_000;
 const ID_BYTES: usize = 64;
 
 pub(super) type Body<T> = Result<Json<T>, JsonRejection>;
@@ -29,11 +28,6 @@ async fn corpus(store: &mut Store, name: &str, key: Option<&str>) -> anyhow::Res
         Failure::new(StatusCode::GONE, message)
     })?;
     Ok(corpus)
-}
-
-fn check_note(note: Option<&String>) -> Result<(), Failure> {
-    let length = note.map_or(0, |note| note.chars().count());
-    at_most(NOTE_CHARS, length, "characters in a note")
 }
 
 /// Ids travel as strings, since they do not fit a JavaScript number.

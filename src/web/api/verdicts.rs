@@ -4,7 +4,8 @@ use axum::{Extension, Json};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Answer, Body, ID_BYTES, at_most, check_note, corpus, id};
+use super::{Answer, Body, ID_BYTES, at_most, corpus, id};
+use crate::exchange::review_sheet::LONGEST_NOTE;
 use crate::jobs::submission::{self, Shown};
 use crate::store::{NewVerdict, Store, Verdict};
 use crate::web::sign_in::Visitor;
@@ -55,7 +56,8 @@ impl Submission {
         at_most(MOST_TERMS, self.terms.len(), "terms at once")?;
         at_most(ID_BYTES, self.id.len(), "bytes as the id")?;
         at_most(MOST_AFTER, self.after.len(), "submissions in `after`")?;
-        check_note(self.note.as_ref())?;
+        let note = self.note.as_deref().unwrap_or_default();
+        at_most(LONGEST_NOTE, note.chars().count(), "characters in a note")?;
         let wrong = match (self.verdict, &self.terms[..], &self.undo) {
             _ if self.id.is_empty() => "give the submission an id of its own",
             _ if self.terms.iter().any(|it| it.term.trim().is_empty()) => "a term cannot be empty",

@@ -133,14 +133,16 @@ fn withdrawing_nothing_records_nothing() {
 }
 
 #[test]
-fn a_note_has_the_same_limit_in_a_verdict_and_in_an_entry() {
+fn the_notes_of_verdicts_and_of_entries_have_the_commands_limits() {
     let sandbox = eyes();
     let site = Site::start(&sandbox, "");
     for (length, status, why) in [(10_000, 200, ""), (10_001, 400, "at most 10,000")] {
-        let note = "é".repeat(length);
         let mut judged = verdict(&length.to_string(), "accepted", "optic nerve");
-        judged["note"] = note.as_str().into();
+        judged["note"] = "é".repeat(length).into();
         site.post("verdicts", &judged).says(status, why);
+    }
+    for (length, status, why) in [(32_000, 200, ""), (32_001, 422, "longer than 32000")] {
+        let note = "é".repeat(length);
         let edit = json!({"corpus": "eyes", "term": "optic nerve", "fields": {"note": note}});
         site.post("entry", &edit).says(status, why);
     }
