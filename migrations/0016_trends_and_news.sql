@@ -139,8 +139,8 @@ BEGIN
         -- A corpus's versions are written one after the other, so their ids are in order.
         SELECT s.term, s.term_id, s.rank, s.document_frequency, s.first_version_id,
             s.first_version_id > previous.id AS is_new, was.rank AS old_rank, a.document_ids
-        FROM termbase_data.score s
-        LEFT JOIN termbase_data.score was ON (was.version_id, was.term_id) = (previous.kept_id, s.term_id)
+        FROM termbase_data.kept_score s
+        LEFT JOIN termbase_data.kept_score was ON (was.version_id, was.term_id) = (previous.kept_id, s.term_id)
         JOIN termbase_data.candidate a ON (a.version_id, a.term_id) = (latest_id, s.term_id)
         WHERE s.version_id = last.version_id AND s.rank <= 5000 AND s.term_id <> ALL(rejected)
             AND (s.first_version_id > previous.id

@@ -39,6 +39,7 @@
 
 // What the features share.
 mod atomic_file;
+mod background;
 mod choice;
 mod dates;
 mod db;

@@ -1,6 +1,7 @@
 //! Bulk loading by binary COPY.
 
 use bytes::{BufMut, BytesMut};
+use futures_util::{Stream, StreamExt, stream};
 use postgres_types::{IsNull, ToSql, Type};
 use sqlx::PgConnection;
 
@@ -40,6 +41,12 @@ impl<const N: usize> CopyRow<'_, N> {
 }
 
 impl<const N: usize> CopyTable<N> {
+    /// Starts a row at the end of `buffer`.
+    pub(crate) fn row<'a>(&'a self, buffer: &'a mut BytesMut) -> CopyRow<'a, N> {
+        let table = self;
+        CopyRow { table, buffer }
+    }
+
     /// Loads a row for each item.
     pub(crate) async fn copy<T>(
         &self,
@@ -47,29 +54,50 @@ impl<const N: usize> CopyTable<N> {
         items: impl IntoIterator<Item = T>,
         mut write: impl FnMut(T, CopyRow<N>) -> DbResult<()>,
     ) -> DbResult<()> {
+        let mut items = items.into_iter().peekable();
+        let chunks = std::iter::from_fn(|| {
+            items.peek()?;
+            let mut buffer = BytesMut::with_capacity(2 * FLUSH_BYTES);
+            while buffer.len() < FLUSH_BYTES
+                && let Some(item) = items.next()
+            {
+                if let Err(error) = write(item, self.row(&mut buffer)) {
+                    return Some(Err(error));
+                }
+            }
+            Some(Ok(buffer))
+        });
+        self.copy_encoded(connection, stream::iter(chunks)).await
+    }
+
+    /// Loads rows that are encoded already.
+    pub(crate) async fn copy_encoded(
+        &self,
+        connection: &mut PgConnection,
+        chunks: impl Stream<Item = DbResult<BytesMut>>,
+    ) -> DbResult<()> {
         let names = self.columns.each_ref().map(|(name, _)| *name).join(", ");
         let statement = format!(
             "COPY termbase_data.{} ({names}) FROM STDIN (FORMAT binary)",
             self.name
         );
         let mut copy = connection.copy_in_raw(&statement).await?;
-        let mut buffer = BytesMut::from(HEADER);
-        for item in items {
-            let row = CopyRow {
-                table: self,
-                buffer: &mut buffer,
-            };
-            if let Err(error) = write(item, row) {
-                copy.abort(error.to_string()).await?;
-                return Err(error);
-            }
-            if buffer.len() >= FLUSH_BYTES {
-                copy.send(&buffer[..]).await?;
-                buffer.clear();
+        copy.send(HEADER).await?;
+        let mut chunks = std::pin::pin!(chunks);
+        while let Some(chunk) = chunks.next().await {
+            match chunk {
+                Ok(rows) => {
+                    for part in rows.chunks(2 * FLUSH_BYTES) {
+                        copy.send(part).await?;
+                    }
+                }
+                Err(error) => {
+                    copy.abort(error.to_string()).await?;
+                    return Err(error);
+                }
             }
         }
-        buffer.put_i16(-1);
-        copy.send(&buffer[..]).await?;
+        copy.send(&(-1i16).to_be_bytes()[..]).await?;
         copy.finish().await?;
         Ok(())
     }

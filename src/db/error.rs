@@ -60,6 +60,8 @@ pub(crate) enum DbError {
     Extract(#[from] termbase_extract::ExtractError),
     #[error(transparent)]
     Corrupt(#[from] termbase_text::CorruptPassage),
+    #[error(transparent)]
+    Worker(#[from] tokio::task::JoinError),
     #[error("cannot encode a row for the database: {0}")]
     Encode(String),
     #[error("the database failed: {}", server_message(.0))]
@@ -87,7 +89,7 @@ impl From<DbError> for Error {
             DbError::CorpusDropped => ErrorKind::NotFound,
             DbError::Removed => ErrorKind::Busy,
             DbError::Io(_) | DbError::Extract(_) => ErrorKind::Io,
-            DbError::Collision(_) | DbError::Encode(_) => ErrorKind::Internal,
+            DbError::Collision(_) | DbError::Encode(_) | DbError::Worker(_) => ErrorKind::Internal,
             _ => ErrorKind::Database,
         };
         Self::caused_by(kind, error)

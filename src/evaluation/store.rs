@@ -34,7 +34,7 @@ pub(super) async fn candidates_to_evaluate(
     });
     let mut scores: foldhash::HashMap<i64, CandidateScores> = scores.try_collect().await?;
     let candidates = sqlx::query!(
-        r#"SELECT term_id, term, frequency,
+        r#"SELECT term_id AS "term_id!", term AS "term!", frequency AS "frequency!",
                ARRAY(SELECT count FROM termbase_data.items(containers)) AS "contributions!",
                ARRAY(SELECT item FROM termbase_data.items(context_words)) AS "context_words!"
            FROM termbase_data.candidate WHERE version_id = $1 ORDER BY term COLLATE "C""#,

@@ -24,7 +24,9 @@ pub(crate) use self::harvested::{HarvestLoader, HarvestedPage, corpus_for_page};
 pub(crate) use self::language::{
     built_in_languages, corpus_for, detect, sample_files, select_language,
 };
-pub(crate) use self::passages::{fold_passages, read_documents, shared_sentences};
+pub(crate) use self::passages::{
+    fold_passages, read_documents, shared_sentences, sharing_documents,
+};
 pub(crate) use self::relocation::move_source;
 pub(crate) use self::removal::{remove_documents, remove_source, restore_documents};
 pub(crate) use self::report::IngestReport;

@@ -2,17 +2,16 @@
 //! runs while the next ones are fetched.
 
 use foldhash::HashMap;
-use futures_util::{StreamExt, TryStreamExt};
+use futures_util::TryStreamExt;
 use termbase_extract::PassageKey;
 use termbase_text::{Passage, SharedSentences};
 
 use super::store;
+use crate::background;
 use crate::corpus::Corpus;
 use crate::db::Database;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::progress::Progress;
-
-const BATCH_PASSAGES: usize = 128;
 
 type Batch = [(PassageKey, Passage)];
 
@@ -22,41 +21,37 @@ pub(crate) async fn fold_passages<S: Send + 'static>(
     corpus: &Corpus,
     documents: &[i64],
     progress: &dyn Progress,
-    mut state: S,
+    state: S,
     work: fn(&mut S, &Batch) -> Result<()>,
 ) -> Result<S> {
-    let (sender, mut receiver) = tokio::sync::mpsc::channel::<Vec<_>>(2);
-    let worker = tokio::task::spawn_blocking(move || {
-        while let Some(batch) = receiver.blocking_recv() {
-            work(&mut state, &batch)?;
-        }
-        Ok::<_, Error>(state)
-    });
     progress.stage("Reading the documents", Some(documents.len() as u64));
-    let mut batches = store::passages(db, corpus, documents).try_chunks(BATCH_PASSAGES);
-    while let Some(batch) = batches.next().await {
-        let batch = batch.map_err(|error| error.1)?;
-        progress.advance(batch.iter().filter(|(key, _)| key.number == 0).count() as u64);
-        if sender.send(batch).await.is_err() {
-            break;
-        }
-    }
-    drop(sender);
-    worker.await?
+    let passages = store::passages(db, corpus, documents);
+    let passages = passages.inspect_ok(|(key, _)| progress.advance((key.number == 0).into()));
+    background::fold(passages, state, work).await
 }
 
-/// Finds the sentences that the translation memories among `documents` have in common.
-pub(crate) async fn shared_sentences(
+/// Returns the translation memories among `documents`, if there are several to share sentences.
+pub(crate) async fn sharing_documents(
     db: &mut Database,
     corpus: &Corpus,
     documents: &[i64],
+) -> Result<Vec<i64>> {
+    let mut memories = store::memories_among(db, corpus, documents).await?;
+    memories.sort_unstable();
+    Ok(Some(memories)
+        .filter(|all| all.len() > 1)
+        .unwrap_or_default())
+}
+
+/// Finds the sentences that the [`sharing_documents`] have in common.
+pub(crate) async fn shared_sentences(
+    db: &mut Database,
+    corpus: &Corpus,
+    memories: &[i64],
     progress: &dyn Progress,
 ) -> Result<SharedSentences> {
-    let (memories, shared) = (
-        store::memories_among(db, corpus, documents).await?,
-        SharedSentences::default(),
-    );
-    if memories.len() < 2 {
+    let shared = SharedSentences::default();
+    if memories.is_empty() {
         return Ok(shared);
     }
     let add = |shared: &mut SharedSentences, batch: &Batch| {
@@ -65,7 +60,7 @@ pub(crate) async fn shared_sentences(
             .for_each(|(key, passage)| shared.add(key.document, passage));
         Ok(())
     };
-    fold_passages(db, corpus, &memories, progress, shared, add).await
+    fold_passages(db, corpus, memories, progress, shared, add).await
 }
 
 /// Returns the passages of each of `documents`, in reading order.

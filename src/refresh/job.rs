@@ -1,6 +1,8 @@
 //! A refresh: read the sources again, publish a version if any input of the ranking has changed,
 //! expire old versions, and log the run.
 
+use termbase_extract::MemoryBudget;
+
 use super::finish::finish;
 use super::options::RefreshOptions;
 use super::ranking::{self, PublishSummary, RankingResult};
@@ -157,9 +159,9 @@ pub(crate) async fn dry_run(
         let settings = corpus::settings_with(db, corpus, &options.overrides).await?;
         let documents = ingest::counted_documents(db, corpus).await?;
         let settings = settings.for_tokens(documents.tokens);
-        let counted =
-            ranking::count(db, corpus, &documents, &settings, options.memory, progress).await?;
-        ranking::rank(db, corpus, counted, &settings, options.memory, progress).await
+        let with = (&settings, &MemoryBudget::new(options.memory));
+        let counted = ranking::count(db, corpus, &documents, with, false, progress).await?;
+        Ok(ranking::rank(db, corpus, counted, with, progress).await?.0)
     };
     corpus::with_refresh_lock(db, corpus, work).await
 }

@@ -1,6 +1,7 @@
 //! Ranks a corpus's documents, and publishes the ranking as a version.
 
 mod announce;
+mod cache;
 mod finish;
 mod freshness;
 mod job;

@@ -1,9 +1,12 @@
 //! Ranks a corpus's stored documents, and publishes the result.
 
+use std::sync::Arc;
+
 use termbase_extract::{
-    CandidateSet, CorpusHistory, Extraction, Indexer, MemoryBudget, MemorySize, Settings,
+    CandidateSet, CorpusHistory, Extraction, MemoryBudget, MemorySize, Settings,
 };
 
+use super::cache::{self, MeasuresCache};
 use super::freshness::{documents_digest, input_verdicts_digest};
 use super::new_index::NewIndex;
 use super::options::RefreshOptions;
@@ -12,15 +15,15 @@ use super::store::{self, NewVersion};
 use crate::corpus::Corpus;
 use crate::db::{Database, RunId};
 use crate::error::Result;
-use crate::ingest::{self, CountedDocuments};
+use crate::ingest::CountedDocuments;
 use crate::progress::Progress;
 use crate::subjects::IndexInputs;
 use crate::thesauri::{self, ThesaurusUse};
-use crate::{terms, variants};
+use crate::{terms, variants, versions};
 
 /// A ranking, with what it took from the database besides the documents.
 pub(crate) struct RankingResult {
-    pub ranking: Extraction,
+    pub ranking: Arc<Extraction>,
     pub history: CorpusHistory,
     pub thesauri: Vec<ThesaurusUse>,
 }
@@ -35,13 +38,13 @@ pub(crate) struct PublishSummary {
     pub thesauri: Vec<ThesaurusUse>,
 }
 
-/// Reads the documents and counts their candidates.
+/// Reads the documents and counts their candidates. If `saves`, it brings the cache up to date.
 pub(super) async fn count(
     db: &mut Database,
     corpus: &Corpus,
     documents: &CountedDocuments,
-    settings: &Settings,
-    memory: MemorySize,
+    (settings, budget): (&Settings, &MemoryBudget),
+    saves: bool,
     progress: &dyn Progress,
 ) -> Result<(CandidateSet, CorpusHistory)> {
     progress.stage("Reading the verdicts and earlier terms", None);
@@ -50,29 +53,28 @@ pub(super) async fn count(
         rules: variants::rules(db, corpus).await?,
         earlier_terms: terms::known_terms(db, corpus).await?,
     };
-    let shared = ingest::shared_sentences(db, corpus, &documents.ids, progress).await?;
-    let indexer = Indexer::new(settings.clone(), &MemoryBudget::new(memory)).counting_once(shared);
-    let indexer = ingest::fold_passages(
-        db,
-        corpus,
-        &documents.ids,
-        progress,
-        indexer,
-        |indexer, batch| Ok(indexer.add(batch)?),
-    );
-    let indexed = indexer.await?.finish();
+    let cached = cache::indexed_text(db, corpus, &documents.ids, (settings, budget), progress);
+    let cached = cached.await?;
     progress.stage("Counting", None);
-    Ok((CandidateSet::count(indexed, settings, &history)?, history))
+    let (text, settings) = (cached.text.clone(), settings.clone());
+    let counted = tokio::task::spawn_blocking(move || {
+        Ok((CandidateSet::count(text, &settings, &history)?, history))
+    });
+    if saves {
+        cached.save(db, progress).await;
+    }
+    counted.await?
 }
 
-pub(super) async fn rank(
+/// Scores the candidates. With the result comes the cache that can keep its measures.
+pub(super) async fn rank<'a>(
     db: &mut Database,
-    corpus: &Corpus,
+    corpus: &'a Corpus,
     (candidates, history): (CandidateSet, CorpusHistory),
-    settings: &Settings,
-    memory: MemorySize,
+    (settings, budget): (&Settings, &MemoryBudget),
     progress: &dyn Progress,
-) -> Result<RankingResult> {
+) -> Result<(RankingResult, MeasuresCache<'a>)> {
+    let memory = MemorySize(budget.bytes());
     regrouping::warn_of_conflicts(corpus, &candidates.conflicts, progress);
     if let needed = candidates.required_memory(settings)
         && needed > memory
@@ -85,13 +87,19 @@ pub(super) async fn rank(
     }
     progress.stage("Scoring", None);
     let (mut used, thesauri) = thesauri::fetch_for_terms(db, corpus, &candidates, settings).await?;
-    let ranking = candidates.rank(settings, thesauri)?;
+    let mut cache = MeasuresCache::new(corpus, &candidates, settings, &used)?;
+    let measures = match versions::get(db, corpus, None).await? {
+        Some(latest) => cache.load(db, latest.id, budget).await?,
+        None => None,
+    };
+    let ranking = Arc::new(candidates.rank(settings, thesauri, measures)?);
     thesauri::count_coverage(&mut used, &ranking);
-    Ok(RankingResult {
+    let result = RankingResult {
         ranking,
         history,
         thesauri: used,
-    })
+    };
+    Ok((result, cache))
 }
 
 /// Ranks the documents and publishes the ranking as a version.
@@ -104,15 +112,17 @@ pub(super) async fn publish(
     run_id: RunId,
     progress: &dyn Progress,
 ) -> Result<PublishSummary> {
+    let budget = &MemoryBudget::new(options.memory);
     loop {
         let inputs = IndexInputs::read(db, corpus, documents, settings).await?;
-        let counted = count(db, corpus, documents, settings, options.memory, progress).await?;
+        let counted = count(db, corpus, documents, (settings, budget), true, progress).await?;
         let index = NewIndex::find(&counted.0, inputs, settings, progress)?;
+        let (ranked, cache) = rank(db, corpus, counted, (settings, budget), progress).await?;
         let RankingResult {
             ranking,
             history,
             thesauri,
-        } = rank(db, corpus, counted, settings, options.memory, progress).await?;
+        } = ranked;
         progress.stage("Writing the version", None);
         let new = NewVersion {
             run_id,
@@ -129,6 +139,8 @@ pub(super) async fn publish(
         if let Some(published) = store::publish(db, corpus, &new).await? {
             regrouping::warn_of_changes(db, corpus, &published.regrouped, progress).await?;
             index.save(db, corpus, documents, progress).await;
+            progress.stage("Writing the cache", None);
+            (cache.save(db, published.id, ranking.clone(), progress)).await?;
             return Ok(PublishSummary {
                 version: published.number,
                 documents: documents.ids.len(),

@@ -15,9 +15,9 @@ pub(crate) use self::find::{
 };
 pub(crate) use self::nesting::{Branch, MAX_BRANCHES, nested_terms, nesting_tree};
 pub(crate) use self::store::{
-    Container, DocumentUse, Occurrence, RankedTerm, ScorePart, TermQuery, TermRef, TermScores,
-    VariantRow, combined_verdicts, concordance, current_verdicts, current_verdicts_in, evidence,
-    known_terms, list_ranks, list_term, list_terms, main_documents, sentences, variants,
+    Container, DocumentUse, INDEXED_RANKS, Occurrence, RankedTerm, ScorePart, TermQuery, TermRef,
+    TermScores, VariantRow, combined_verdicts, concordance, current_verdicts, current_verdicts_in,
+    evidence, known_terms, list_ranks, list_term, list_terms, main_documents, sentences, variants,
     verdicts_on,
 };
 pub use self::store::{Measure, Verdict, VerdictFilter};

@@ -37,9 +37,9 @@ pub(super) async fn terms_with_years(
     years: &HashMap<i64, i32>,
 ) -> DbResult<Vec<(TestedTerm, Vec<i32>)>> {
     let rows = sqlx::query!(
-        "SELECT s.term, s.term_id, s.rank, s.score, a.document_ids
+        r#"SELECT s.term, s.term_id, s.rank, s.score, a.document_ids AS "document_ids!"
          FROM termbase_data.score s JOIN termbase_data.candidate a USING (version_id, term_id)
-         WHERE version_id = $1 AND s.document_frequency >= $2",
+         WHERE version_id = $1 AND s.document_frequency >= $2"#,
         version.id.get(),
         MIN_TREND_DOCUMENTS as i32
     );
@@ -63,7 +63,7 @@ pub(super) async fn term_documents(
     term: TermId,
 ) -> DbResult<Vec<i64>> {
     let ids = sqlx::query_scalar!(
-        "SELECT document_ids FROM termbase_data.candidate WHERE version_id = $1 AND term_id = $2",
+        r#"SELECT document_ids AS "ids!" FROM termbase_data.candidate WHERE version_id = $1 AND term_id = $2"#,
         version.id.get(),
         term.get()
     );

@@ -2,12 +2,16 @@
 
 use chrono::{DateTime, Utc};
 use sqlx::types::Json;
-use sqlx::{Connection, PgConnection};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use termbase_extract::Settings;
 
 use crate::corpus::{self, Corpus};
 use crate::db::{Database, DbResult, Listing, VersionId, fetch_listing};
 use crate::thesauri::ThesaurusUse;
+
+/// The tables in which a row belongs to a range of versions.
+pub(crate) const SHARED_TABLES: [&str; 3] =
+    ["stored_candidate", "stored_variant", "stored_search_word"];
 
 /// Enough about a version to pick it from a list.
 pub(crate) struct VersionSummary {
@@ -89,6 +93,21 @@ pub(super) async fn expire(
     keep_scores: bool,
 ) -> DbResult<()> {
     let mut transaction = db.connection.begin().await?;
+    let to_forget = sqlx::query_scalar!(
+        "SELECT version_id FROM termbase_data.version
+         WHERE corpus_id = $1 AND number = $2 AND has_scores AND forget_terms AND NOT $3",
+        corpus.id.get(),
+        number,
+        keep_scores
+    );
+    if let Some(id) = to_forget.fetch_optional(&mut *transaction).await? {
+        let forget = sqlx::query!(
+            "SELECT FROM termbase_data.forget_terms($1, $2)",
+            corpus.id.get(),
+            id
+        );
+        forget.execute(&mut *transaction).await?;
+    }
     let expired = sqlx::query_scalar!(
         "UPDATE termbase_data.version v
          SET has_detail = false, document_ids = NULL, has_scores = has_scores AND $3,
@@ -101,30 +120,39 @@ pub(super) async fn expire(
         number,
         keep_scores
     );
-    let ids = expired.fetch_all(&mut *transaction).await?;
-    sqlx::query!(
-        "DELETE FROM termbase_data.term t
-         USING termbase_data.version gone JOIN termbase_data.score s USING (version_id)
-         WHERE version_id = ANY($1) AND forget_terms AND NOT has_scores
-             AND (t.corpus_id, t.term_id) = (gone.corpus_id, s.term_id)
-             AND NOT EXISTS (
-                 SELECT FROM termbase_data.version v JOIN termbase_data.score k USING (version_id)
-                 WHERE v.corpus_id = t.corpus_id AND v.has_scores AND k.term_id = t.term_id
-             )",
-        &ids
-    )
-    .execute(&mut *transaction)
-    .await?;
-    delete_rows_in(&mut transaction, &ids, keep_scores).await?;
+    let Some(id) = expired.fetch_optional(&mut *transaction).await? else {
+        return Ok(transaction.rollback().await?);
+    };
+    delete_rows_in(&mut transaction, &[id], keep_scores).await?;
+    delete_unshared_rows_in(&mut transaction, corpus).await?;
     Ok(transaction.commit().await?)
+}
+
+/// Deletes the rows of the [shared tables](SHARED_TABLES) that no version with detail has.
+async fn delete_unshared_rows_in(connection: &mut PgConnection, corpus: &Corpus) -> DbResult<()> {
+    let detailed = sqlx::query_scalar!(
+        "SELECT version_id FROM termbase_data.version WHERE corpus_id = $1 AND has_detail",
+        corpus.id.get()
+    );
+    let detailed = detailed.fetch_all(&mut *connection).await?;
+    for table in SHARED_TABLES {
+        let delete = format!(
+            "DELETE FROM termbase_data.{table}
+             WHERE corpus_id = $1 AND until_version_id IS NOT NULL
+                 AND NOT int8range(from_version_id, until_version_id) @> ANY($2::int8[])"
+        );
+        let delete = sqlx::query(AssertSqlSafe(delete)).bind(corpus.id.get());
+        delete.bind(&detailed).execute(&mut *connection).await?;
+    }
+    Ok(())
 }
 
 /// Lets the next version reuse the space of expired ones, without waiting for autovacuum.
 pub(super) async fn reclaim_space(db: &mut Database) -> DbResult<()> {
     let vacuum = sqlx::raw_sql(
         "VACUUM (SKIP_LOCKED)
-             termbase_data.candidate, termbase_data.context_word, termbase_data.score,
-             termbase_data.search_word, termbase_data.variant",
+             termbase_data.stored_candidate, termbase_data.stored_search_word, termbase_data.stored_variant,
+             termbase_data.context_word, termbase_data.score, termbase_data.score_block, termbase_data.cache",
     );
     vacuum.execute(&mut db.connection).await?;
     Ok(())
@@ -146,19 +174,18 @@ pub(super) async fn set_forget_terms(
     Ok(())
 }
 
-/// Deletes the detail rows of `versions`, and their scores too unless `keep_scores`.
+/// Deletes the rows that `versions` have to themselves: their detail, and their scores too unless
+/// `keep_scores`.
 pub(crate) async fn delete_rows_in(
     connection: &mut PgConnection,
     versions: &[i64],
     keep_scores: bool,
 ) -> DbResult<()> {
     sqlx::query!(
-        "WITH candidates AS (DELETE FROM termbase_data.candidate WHERE version_id = ANY($1)),
-             variants AS (DELETE FROM termbase_data.variant WHERE version_id = ANY($1)),
-             added AS (DELETE FROM termbase_data.added_spelling WHERE version_id = ANY($1)),
-             search AS (DELETE FROM termbase_data.search_word WHERE version_id = ANY($1)),
-             words AS (DELETE FROM termbase_data.context_word WHERE version_id = ANY($1))
-         DELETE FROM termbase_data.score WHERE version_id = ANY($1) AND NOT $2",
+        "WITH added AS (DELETE FROM termbase_data.added_spelling WHERE version_id = ANY($1)),
+             words AS (DELETE FROM termbase_data.context_word WHERE version_id = ANY($1)),
+             blocks AS (DELETE FROM termbase_data.score_block WHERE version_id = ANY($1) AND NOT $2)
+         DELETE FROM termbase_data.score WHERE version_id = ANY($1) AND (is_packed OR NOT $2)",
         versions,
         keep_scores
     )

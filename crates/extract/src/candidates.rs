@@ -79,6 +79,51 @@ impl Candidate {
     }
 }
 
+/// Hashes all that the candidates hold, apart from their verdicts.
+pub(super) fn hash_into(candidates: &[Candidate], hasher: &mut blake3::Hasher) {
+    let of_some = |some: &[Candidate]| {
+        let mut bytes = Vec::new();
+        for candidate in some {
+            // With no `..` here, a new field cannot be forgotten. Those left out follow from the others.
+            let Candidate {
+                id: _,
+                text,
+                string: _,
+                variants,
+                verdict: _,
+                is_rare,
+                run: _,
+                words,
+                length: _,
+                size,
+                frequency,
+                nested_frequency,
+                containers,
+                c_value: _,
+                kept,
+            } = candidate;
+            let flags = u32::from(*is_rare) << 1 | u32::from(*kept);
+            let lengths = [containers.len() as u32, variants.len() as u32];
+            let numbers = [flags, (*words).into(), *size, *frequency, *nested_frequency];
+            let numbers = numbers.into_iter().chain(lengths);
+            let numbers = numbers.chain(containers.iter().flat_map(|&(a, added)| [a, added]));
+            let numbers = numbers.chain(variants.iter().map(|it| it.frequency));
+            numbers.for_each(|number| bytes.extend(number.to_le_bytes()));
+            let texts = variants.iter().flat_map(|it| [&it.written, it.kind.name()]);
+            for text in [text, candidate.string()].into_iter().chain(texts) {
+                bytes.extend(text.as_bytes());
+                bytes.push(0);
+            }
+            (variants.iter()).for_each(|it| bytes.extend(it.id.get().to_le_bytes()));
+        }
+        blake3::hash(&bytes)
+    };
+    let hashes: Vec<_> = candidates.par_chunks(1 << 12).map(of_some).collect();
+    hashes
+        .iter()
+        .for_each(|it| _ = hasher.update(it.as_bytes()));
+}
+
 /// A spelling of a candidate, or a term that is linked to it.
 pub struct Variant {
     pub written: CompactString,
@@ -176,6 +221,19 @@ impl RunIndex {
         self.words_inside
             .get(&compound)
             .map_or(&[], |inside| inside)
+    }
+
+    /// Hashes which strings count towards which candidate.
+    pub(super) fn hash_into(&self, hasher: &mut blake3::Hasher) {
+        let mut numbers = Vec::new();
+        for (words, candidate) in self.list.iter().zip(&self.candidates) {
+            if let Some(candidate) = *candidate {
+                numbers.extend([candidate, words.len() as u32]);
+                numbers.extend(words);
+                numbers.extend(self.inside(candidate));
+            }
+        }
+        hasher.update(bytemuck::cast_slice(&numbers));
     }
 
     pub(super) fn into_list(self) -> PackedList<Vec<u32>> {

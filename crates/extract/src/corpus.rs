@@ -1,8 +1,9 @@
 //! A corpus as the method sees it: interned words, their tags, and the filter's matches.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable, cast_slice};
+use bytemuck::{Pod, Zeroable, cast_slice, pod_collect_to_vec, pod_read_unaligned};
 use rayon::prelude::*;
 
 use super::interner::PackedList;
@@ -18,7 +19,7 @@ pub struct PassageKey {
 }
 
 pub struct IndexedCorpus {
-    pub(super) vocabulary: Vocabulary,
+    pub(super) vocabulary: Arc<Vocabulary>,
     /// Sorted by key.
     pub(super) passages: Vec<PassageHandle>,
     pub(super) store: SpillStore,
@@ -26,7 +27,7 @@ pub struct IndexedCorpus {
 
 pub(super) struct Vocabulary {
     /// The normalised words, and the spellings that [`CapitalisedWord`]s refer to. A word's id is
-    /// its index here.
+    /// its index here. A word that the text has lost since it was packed is empty.
     pub words: PackedList<String>,
     /// The ids below this one are the listed prepositions.
     pub first_after_prepositions: u32,
@@ -148,6 +149,13 @@ impl IndexedPassage<'_> {
         &rest[..rest.iter().take_while(within).count()]
     }
 
+    /// Returns each sentence's range of tokens.
+    pub(super) fn sentence_ranges(&self) -> impl Iterator<Item = Range<usize>> {
+        let mut start = 0;
+        let ends = self.sentence_ends.iter().map(|&end| end as usize);
+        ends.map(move |end| std::mem::replace(&mut start, end)..end)
+    }
+
     /// Returns each sentence's range of tokens, with its matches.
     pub(super) fn sentences(&self) -> impl Iterator<Item = (Range<usize>, &[FilterMatch])> {
         let (mut start, mut rest) = (0, self.matches);
@@ -175,9 +183,7 @@ impl IndexedPassage<'_> {
         ];
         Ok(PassageHandle {
             key,
-            tokens: self.tokens.len(),
-            matches: self.matches.len(),
-            sizes: [parts[1].len(), parts[2].len()],
+            sizes: parts.map(|part| part.len() as u32),
             block: store.put(parts.concat())?,
         })
     }
@@ -186,29 +192,86 @@ impl IndexedPassage<'_> {
 /// An [`IndexedPassage`] that has been put into a [`SpillStore`].
 pub(super) struct PassageHandle {
     pub key: PassageKey,
-    tokens: usize,
-    matches: usize,
-    /// The lengths of the sentence ends and of the capitals within `block`.
-    sizes: [usize; 2],
+    /// How many of the numbers in `block` each of the passage's four lists takes.
+    sizes: [u32; 4],
     block: SpillBlock<u32>,
 }
 
+/// The start of a packed passage.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+struct PackedHeader {
+    document: i64,
+    number: i32,
+    sizes: [u32; 4],
+}
+
+impl PassageHandle {
+    /// Reverses [`IndexedCorpus::pack_passage`].
+    pub(super) fn unpack(bytes: &[u8], store: &SpillStore) -> Result<Self> {
+        let (header, numbers) = bytes.split_at(size_of::<PackedHeader>());
+        let PackedHeader {
+            document,
+            number,
+            sizes,
+        } = pod_read_unaligned(header);
+        Ok(Self {
+            key: PassageKey { document, number },
+            sizes,
+            block: store.put(pod_collect_to_vec(numbers))?,
+        })
+    }
+}
+
 impl IndexedCorpus {
+    /// Returns the passages' keys, in order.
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = PassageKey> {
+        self.passages.iter().map(|passage| passage.key)
+    }
+
+    /// Returns the passage at index `at` as bytes, for [`Indexer::add_packed`](crate::Indexer::add_packed).
+    pub fn pack_passage(&self, at: usize) -> Result<Vec<u8>> {
+        let PassageHandle { key, sizes, block } = &self.passages[at];
+        let header = PackedHeader {
+            document: key.document,
+            number: key.number,
+            sizes: *sizes,
+        };
+        let numbers = self.store.get(block)?;
+        Ok([bytemuck::bytes_of(&header), cast_slice(&numbers)].concat())
+    }
+
+    /// Returns the words, for [`Indexer::add_packed_words`](crate::Indexer::add_packed_words).
+    pub fn pack_words(&self) -> String {
+        self.vocabulary
+            .words
+            .iter()
+            .flat_map(|word| [word, "\0"])
+            .collect()
+    }
+
+    /// Whether most word ids belong to words that the text no longer has.
+    pub fn is_sparse(&self) -> bool {
+        let words = &self.vocabulary.words;
+        2 * words.iter().filter(|word| word.is_empty()).count() > words.len()
+    }
+
     pub(super) fn tokens(&self) -> usize {
-        self.passages.iter().map(|passage| passage.tokens).sum()
+        self.passages.iter().map(|it| it.sizes[0] as usize).sum()
     }
 
     pub(super) fn matches(&self) -> usize {
-        self.passages.iter().map(|passage| passage.matches).sum()
+        let numbers: usize = self.passages.iter().map(|it| it.sizes[3] as usize).sum();
+        numbers / (size_of::<FilterMatch>() / size_of::<u32>())
     }
 
     /// Loads the passage at index `at`, and calls `look` with it.
     pub(super) fn read<T>(&self, at: usize, look: impl FnOnce(&IndexedPassage) -> T) -> Result<T> {
         let passage = &self.passages[at];
         let block = self.store.get(&passage.block)?;
-        let (tokens, rest) = block.split_at(passage.tokens);
-        let (sentence_ends, rest) = rest.split_at(passage.sizes[0]);
-        let (capitals, matches) = rest.split_at(passage.sizes[1]);
+        let (tokens, rest) = block.split_at(passage.sizes[0] as usize);
+        let (sentence_ends, rest) = rest.split_at(passage.sizes[1] as usize);
+        let (capitals, matches) = rest.split_at(passage.sizes[2] as usize);
         Ok(look(&IndexedPassage {
             tokens: cast_slice(tokens),
             sentence_ends,

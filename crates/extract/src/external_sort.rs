@@ -150,7 +150,7 @@ pub(super) fn partition(
 }
 
 /// Groups partitions, given as their blocks, into ranges that may be in memory together.
-pub(super) fn rounds<'a>(
+fn rounds<'a>(
     parts: impl Iterator<Item = &'a [SpillBlock<u32>]>,
     budget: &MemoryBudget,
 ) -> Vec<Range<usize>> {

@@ -1,10 +1,12 @@
 //! Everything that the method finds in a corpus.
 
+use std::sync::Arc;
+
 use super::corpus::Vocabulary;
-use super::excerpts::{ExcerptBatch, Excerpts, OccurrenceSpan};
+use super::measures::{Measures, OccurrenceSpan, Places};
 use super::nc_value::WordWeights;
 use super::score::{LogOdds, ScoreModel};
-use super::snc_value::{ContextTerms, InformationWeight, NearbyTerm, snc_value};
+use super::snc_value::{InformationWeight, snc_value};
 use super::{Candidate, Ranks};
 use crate::error::Result;
 use crate::thesaurus::ThesaurusMatches;
@@ -22,10 +24,11 @@ pub struct Extraction {
     pub matches: ThesaurusMatches,
     /// `None` where the score is the NC-value.
     pub score_model: Option<ScoreModel>,
-    pub(super) vocabulary: Vocabulary,
-    pub(super) excerpts: Excerpts,
+    pub measures: Measures,
+    /// `None` if the measures are those of an earlier ranking.
+    pub(super) places: Option<Places>,
+    pub(super) vocabulary: Arc<Vocabulary>,
     pub(super) weights: WordWeights,
-    pub(super) context_terms: ContextTerms,
 }
 
 /// The scores of a kept candidate.
@@ -36,6 +39,8 @@ pub struct ScoredTerm {
     pub context_factor: f64,
     pub nc_value: f64,
     pub information: InformationWeight,
+    /// Whether it counts in the information weight of the terms near it.
+    pub is_context_term: bool,
     pub log_odds: Option<LogOdds>,
     pub ranks: Ranks,
 }
@@ -65,23 +70,27 @@ impl WeightedWord<'_> {
     }
 }
 
-/// The data behind a candidate's scores. A candidate that was not kept has only `spans`.
+/// What the text shows of a candidate. One that was not kept has only `spans`.
 pub struct CandidateDetail<'a> {
-    pub candidate: &'a Candidate,
-    pub term: Option<&'a ScoredTerm>,
+    /// Its index in [`Extraction::candidates`].
+    pub candidate: usize,
     /// Sorted by document, and then in reading order.
-    pub spans: Vec<OccurrenceSpan>,
-    /// Each context word w with f_a(w). This list and `context_terms` are sorted by their text.
-    pub context_words: Vec<(&'a str, u32)>,
-    pub context_terms: Vec<NearbyTerm>,
-    /// In thousandths, in the order of [`ScoreModel::names`].
-    pub evidence: Vec<i16>,
+    pub spans: &'a [OccurrenceSpan],
+    /// Each context word w with f_a(w). This list and the next are sorted by their text.
+    pub context_words: &'a [(&'a str, u32)],
+    /// The index of each kept candidate d within the term window, with f_a(d).
+    pub neighbours: &'a [[u32; 2]],
 }
 
 impl Extraction {
     /// Returns n, the number of seed terms.
     pub fn seed_terms(&self) -> usize {
         self.weights.n
+    }
+
+    /// Whether a thesaurus has the whole term.
+    pub fn is_in_thesaurus(&self, term: &ScoredTerm) -> bool {
+        self.matches.of(term.candidate).any(|it| it.is_exact())
     }
 
     /// Returns the context words whose weight is not zero.
@@ -95,49 +104,49 @@ impl Extraction {
             })
     }
 
-    /// Returns the detail of every candidate, in order. The details would not all fit in memory, so
-    /// they are computed one batch at a time.
-    pub fn details(&self) -> impl Iterator<Item = Result<CandidateDetail<'_>>> {
-        (0..self.excerpts.batches()).flat_map(|number| {
-            let (details, error) = match self.details_of(number) {
-                Ok(details) => (Some(details), None),
-                Err(error) => (None, Some(Err(error))),
-            };
-            details.into_iter().flatten().map(Ok).chain(error)
+    /// Calls `each` with the terms of one batch of the measures, in the order of their ids. Their
+    /// evidence is in thousandths, in the order of [`ScoreModel::names`].
+    pub fn for_each_term(
+        &self,
+        batch: usize,
+        mut each: impl FnMut(&ScoredTerm, &[i16]),
+    ) -> Result<()> {
+        (self.measures).read(batch, |terms| {
+            terms.for_each(|it| each(&self.terms[it.term], it.evidence));
         })
     }
 
-    fn details_of(&self, number: usize) -> Result<impl Iterator<Item = CandidateDetail<'_>>> {
-        let batch = self.excerpts.batch(number)?;
-        let evidence = self
-            .score_model
-            .as_ref()
-            .map(|score_model| score_model.evidence(number));
-        let mut evidence = evidence.transpose()?.into_iter().flatten();
-        let first = (self.terms).partition_point(|term| term.candidate < batch.candidates().start);
-        let mut terms = self.terms[first..].iter().peekable();
-        Ok(batch.candidates().map(move |a| {
-            let mut detail = CandidateDetail {
-                candidate: &self.candidates[a],
-                term: terms.next_if(|term| term.candidate == a),
-                spans: batch.of(a).spans().collect(),
-                context_words: Vec::new(),
-                context_terms: Vec::new(),
-                evidence: Vec::new(),
-            };
-            if detail.term.is_some() {
-                detail.context_words = self.words_around(&batch, a);
-                detail.context_terms = self.context_terms.near(a, batch.of(a), &self.matches);
-                detail.evidence = evidence.next().unwrap_or_default();
-            }
-            detail
-        }))
+    /// Whether it has read the text, and not taken its measures from an earlier ranking.
+    pub fn has_details(&self) -> bool {
+        self.places.is_some()
     }
 
-    fn words_around(&self, batch: &ExcerptBatch, a: usize) -> Vec<(&str, u32)> {
-        let words = self.weights.words_around(batch.of(a)).into_iter();
-        let mut words = Vec::from_iter(words.map(|(w, f)| (self.vocabulary.word(w), f)));
-        words.sort_unstable();
-        words
+    /// Calls `each` with the candidates of one batch, in the order of their ids. There are none
+    /// unless it [has details](Self::has_details).
+    pub fn for_each_detail(
+        &self,
+        batch: usize,
+        mut each: impl FnMut(CandidateDetail),
+    ) -> Result<()> {
+        let Some(places) = &self.places else {
+            return Ok(());
+        };
+        self.measures.read(batch, |mut terms| {
+            let mut words = Vec::new();
+            places.for_each(batch, |candidate, spans| {
+                let term = self.candidates[candidate].kept.then(|| terms.next());
+                let (around, neighbours) = (term.flatten())
+                    .map_or((&[][..], &[][..]), |it| (it.context_words, it.neighbours));
+                words.clear();
+                words.extend(around.iter().map(|&[w, f]| (self.vocabulary.word(w), f)));
+                words.sort_unstable();
+                each(CandidateDetail {
+                    candidate,
+                    spans,
+                    context_words: &words,
+                    neighbours,
+                });
+            })
+        })?
     }
 }

@@ -151,8 +151,8 @@ impl Extractor {
         drop(passages);
 
         let candidates =
-            CandidateSet::count(indexer.finish(), &settings, &CorpusHistory::default())?;
-        let extraction = candidates.rank(&settings, Vec::new())?;
+            CandidateSet::count(indexer.finish()?, &settings, &CorpusHistory::default())?;
+        let extraction = candidates.rank(&settings, Vec::new(), None)?;
         let row = |scores: &ScoredTerm| {
             ExtractedTerm::new(&extraction.candidates[scores.candidate], scores)
         };

@@ -57,6 +57,10 @@ pub struct EarlierTerm {
     pub label: Option<CompactString>,
     /// The id of the first version that had it.
     pub first_version: i64,
+    /// Its label then, unless that was `string`.
+    pub first_label: Option<CompactString>,
+    /// Its place among the corpus's terms, in the order in which they came.
+    pub number: u32,
 }
 
 /// The combined result of all the verdicts on a term.

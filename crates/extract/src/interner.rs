@@ -67,6 +67,11 @@ impl Interner {
         found.map(|&number| number as usize)
     }
 
+    /// Gives the next number to no item.
+    pub(super) fn skip(&mut self) {
+        self.list.push("");
+    }
+
     pub(super) fn intern(&mut self, item: &str) -> usize {
         let (list, hasher) = (&self.list, &self.hasher);
         let entry = self.numbers.entry(

@@ -35,7 +35,6 @@ pub mod document_hash;
 mod error;
 #[doc(hidden)]
 pub mod evaluate;
-mod excerpts;
 mod external_sort;
 mod extraction;
 mod extractor;
@@ -43,6 +42,7 @@ mod filter;
 mod history;
 mod indexer;
 mod interner;
+mod measures;
 mod nc_value;
 mod order;
 mod pipeline;
@@ -71,7 +71,6 @@ pub use settings::Preset;
 pub use self::{
     candidates::{Candidate, Variant, VariantKind},
     corpus::{IndexedCorpus, PassageKey},
-    excerpts::OccurrenceSpan,
     extraction::{CandidateDetail, Extraction, ScoredTerm},
     filter::{Filter, FilterSymbol},
     history::{
@@ -79,6 +78,7 @@ pub use self::{
         combine_verdicts, overturned_verdicts,
     },
     indexer::Indexer,
+    measures::{Measures, OccurrenceSpan},
     order::Ranks,
     pipeline::CandidateSet,
     score::{

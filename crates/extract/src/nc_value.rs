@@ -1,7 +1,7 @@
 //! The NC-value of Frantzi, Ananiadou and Mima (2000), sections 3.2 and 3.4.
 
 use super::Settings;
-use super::excerpts::{Excerpts, Occurrences};
+use super::measures::{Measures, Occurrences, TermMeasures};
 use crate::error::Result;
 use termbase_text::Class;
 
@@ -15,26 +15,18 @@ pub(super) struct WordWeights {
     pub t: Vec<u32>,
     /// The number of seed terms.
     pub n: usize,
-    window: usize,
 }
 
 impl WordWeights {
-    /// `seeds` is a sorted list of candidate indexes, and `words` is the size of the vocabulary.
-    pub(super) fn new(
-        excerpts: &Excerpts,
-        seeds: &[usize],
-        words: usize,
-        window: usize,
-    ) -> Result<Self> {
+    /// `is_seed` has a value for each term, and `words` is the size of the vocabulary.
+    pub(super) fn new(measures: &Measures, is_seed: &[bool], words: usize) -> Result<Self> {
         let mut t = vec![0u32; words];
-        let around = excerpts.map(seeds, |_, seed| {
-            count_ids(context_words(seed, window).collect())
-        })?;
-        for (word, _) in around.into_iter().flatten() {
-            t[word as usize] += 1;
-        }
-        let n = seeds.len();
-        Ok(Self { t, n, window })
+        measures.for_each(
+            |term| is_seed[term.term].then(|| term.context_words.to_vec()),
+            |around| around.iter().for_each(|&[word, _]| t[word as usize] += 1),
+        )?;
+        let n = is_seed.iter().filter(|&&it| it).count();
+        Ok(Self { t, n })
     }
 
     /// weight(w) = t(w) / n
@@ -46,20 +38,16 @@ impl WordWeights {
     }
 
     /// Computes the context factor, Σ f_a(w) · weight(w).
-    pub(super) fn factor(&self, term: Occurrences) -> f64 {
+    pub(super) fn factor(&self, term: TermMeasures) -> f64 {
         // Summing integers and dividing by n once makes the result independent of the order of the
         // sum.
-        let each = context_words(term, self.window).map(|w| u64::from(self.t[w as usize]));
-        self.weight(each.sum())
-    }
-
-    /// Returns each context word w with f_a(w), the number of times that it occurs beside the term.
-    pub(super) fn words_around(&self, term: Occurrences) -> Vec<(u32, u32)> {
-        count_ids(context_words(term, self.window).collect())
+        let weigh = |&[w, f]: &[u32; 2]| u64::from(f) * u64::from(self.t[w as usize]);
+        self.weight(term.context_words.iter().map(weigh).sum())
     }
 }
 
-fn context_words(term: Occurrences, window: usize) -> impl Iterator<Item = u32> {
+/// Returns a term's context words, each as often as it occurs beside the term.
+pub(super) fn context_words(term: Occurrences, window: usize) -> impl Iterator<Item = u32> {
     let around = term.iter().flat_map(move |excerpt| excerpt.window(window));
     around
         .filter(|it| {

@@ -2,7 +2,7 @@
 //!
 //! An [`Indexer`](crate::Indexer) turns passages into an [`IndexedCorpus`] of interned words and
 //! filter matches. [`CandidateSet::count`] counts the candidates and gives them their C-values, and
-//! [`CandidateSet::rank`] computes the other measures. The preset `tuned` adds two steps: it merges
+//! [`CandidateSet::rank`] takes their [`measures`] and computes the other scores. The preset `tuned` adds two steps: it merges
 //! [`variants`] before the C-value, and computes its own [`score`](crate::score) at the end.
 //!
 //! Only the tables of words and of candidates stay in memory. Data that grows with the text goes to
@@ -12,17 +12,19 @@
 //! on them. Candidates are ordered by their text, and sums are taken over integers or in that
 //! order.
 
+use std::sync::Arc;
+
 use crate::candidates::{self, Candidate, RunIndex};
 use crate::corpus::IndexedCorpus;
 use crate::error::Result;
-use crate::excerpts::Excerpts;
 use crate::extraction::{Extraction, ScoredTerm};
 use crate::history::CorpusHistory;
+use crate::measures::{self, Measures};
 use crate::nc_value::{WordWeights, nc_value};
 use crate::order::{self, Ranks};
-use crate::score::{LogOdds, Scorer, WordProfiles};
+use crate::score::{self, LogOdds};
 use crate::settings::Settings;
-use crate::snc_value::{ContextTerms, snc_value};
+use crate::snc_value::{information_weight, snc_value};
 use crate::spill::MemorySize;
 use crate::subjects::{self, DocumentSubjects, Terminology};
 use crate::thesaurus::{Aliases, Thesaurus, ThesaurusMatches};
@@ -32,7 +34,7 @@ use crate::{c_value, steering};
 /// The candidates with their C-values. Ranking is a separate step, so that a caller can first fetch
 /// only those labels of a large thesaurus that the candidates could match.
 pub struct CandidateSet {
-    corpus: IndexedCorpus,
+    corpus: Arc<IndexedCorpus>,
     candidates: Vec<Candidate>,
     runs: RunIndex,
     pub conflicts: Vec<VerdictConflict>,
@@ -40,10 +42,11 @@ pub struct CandidateSet {
 
 impl CandidateSet {
     pub fn count(
-        corpus: IndexedCorpus,
+        corpus: impl Into<Arc<IndexedCorpus>>,
         settings: &Settings,
         history: &CorpusHistory,
     ) -> Result<Self> {
+        let corpus = corpus.into();
         let (mut candidates, runs, conflicts) = if settings.merges_variants() {
             variants::count(&corpus, settings, history)?
         } else {
@@ -86,8 +89,27 @@ impl CandidateSet {
         Aliases::of_all(&self.candidates)
     }
 
+    /// Hashes the words, the passages' keys and the candidates, apart from their verdicts. With the
+    /// same settings and the same hash, the terms have the same [`Measures`].
+    pub fn fingerprint(&self) -> [u8; 32] {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(self.corpus.pack_words().as_bytes());
+        for key in self.corpus.keys() {
+            hasher.update(&key.document.to_le_bytes());
+        }
+        self.runs.hash_into(&mut hasher);
+        candidates::hash_into(&self.candidates, &mut hasher);
+        hasher.finalize().into()
+    }
+
     /// Computes the NC-value, the SNC-value and the score of each kept candidate, and its ranks.
-    pub fn rank(self, settings: &Settings, thesauri: Vec<Thesaurus>) -> Result<Extraction> {
+    /// With the measures of an `earlier` ranking that had the same fingerprint, it reads no text.
+    pub fn rank(
+        self,
+        settings: &Settings,
+        thesauri: Vec<Thesaurus>,
+        earlier: Option<Measures>,
+    ) -> Result<Extraction> {
         let aliases = if thesauri.is_empty() {
             Vec::new()
         } else {
@@ -96,74 +118,58 @@ impl CandidateSet {
         let matches =
             ThesaurusMatches::new(thesauri, &self.texts(), &aliases, &settings.label_lookup());
         let Self {
-            mut corpus,
+            corpus,
             candidates,
             runs,
             ..
         } = self;
-        let words = settings
-            .weights
-            .as_ref()
-            .map(|_| WordProfiles::of(&corpus, settings));
-        let words = words.transpose()?;
-        let topicality = |sentence: &_| {
-            words
-                .as_ref()
-                .map_or(0.0, |words| words.topicality(sentence))
-        };
-        let excerpts = Excerpts::gather(&mut corpus, &candidates, &runs, topicality, settings)?;
-        let (vocabulary, runs) = (corpus.vocabulary, runs.into_list());
         let kept = Vec::from_iter((0..candidates.len()).filter(|&a| candidates[a].kept));
-        let terms = || kept.iter().map(|&a| &candidates[a]);
-        let weigh =
-            |seeds: &[usize]| WordWeights::new(&excerpts, seeds, vocabulary.len(), settings.window);
+        let terms = Vec::from_iter(kept.iter().map(|&a| &candidates[a]));
+        let by_c = order::ranks(terms.iter().map(|term| term.c_value));
+        let vocabulary = corpus.vocabulary.clone();
+        let (measures, places) = match earlier {
+            Some(measures) => (measures, None),
+            None => {
+                let (mut measures, places) =
+                    measures::take(corpus, (&candidates, runs), &kept, settings)?;
+                if settings.weights.is_some() {
+                    // A term's own verdict must not affect its score, so these seeds come from the
+                    // C-value alone.
+                    let last = order::first_share(kept.len(), settings.seed_share);
+                    let seeds = Vec::from_iter(by_c.iter().map(|&rank| rank <= last));
+                    let weights = WordWeights::new(&measures, &seeds, vocabulary.len())?;
+                    score::add_context(&mut measures, &terms, &weights)?;
+                }
+                (measures, Some(places))
+            }
+        };
 
-        let by_c = order::ranks(terms().map(|term| term.c_value));
-        let seeds = steering::choose(&candidates, &kept, &by_c, settings.seed_share);
-        let weights = weigh(&seeds)?;
-        let contexts = excerpts.map(&kept, |at, term| {
-            let factor = weights.factor(term);
-            let nc_value = nc_value(candidates[kept[at]].c_value, factor, settings);
-            (nc_value, factor, term.documents())
+        let seeds = steering::choose(terms.iter().copied(), &by_c, settings.seed_share);
+        let weights = WordWeights::new(&measures, &seeds, vocabulary.len())?;
+        let contexts = measures.map(terms.len(), |it| {
+            let factor = weights.factor(it);
+            let nc_value = nc_value(terms[it.term].c_value, factor, settings);
+            (nc_value, factor, it.documents)
         })?;
 
-        let (mut estimates, mut score_model) = (Vec::new(), None);
-        if let Some((words, evidence_weights)) = words.zip(settings.weights.as_ref()) {
-            // A term's own verdict must not affect its score, so these seeds come from the C-value
-            // alone.
-            let last = order::first_share(kept.len(), settings.seed_share);
-            let first = kept.iter().zip(&by_c).filter(|&(_, &rank)| rank <= last);
-            let unsteered = Vec::from_iter(first.map(|(&a, _)| a));
-            let unsteered = (unsteered != seeds)
-                .then(|| weigh(&unsteered))
-                .transpose()?;
-            let scorer = Scorer {
-                vocabulary: &vocabulary,
-                words: &words,
-                runs: &runs,
-                context: unsteered.as_ref().unwrap_or(&weights),
-            };
-            let store = corpus.store.budget().new_store();
-            let scored = scorer.estimate(&candidates, &kept, &excerpts, evidence_weights, store)?;
-            (estimates, score_model) = (scored.0, Some(scored.1));
-        }
+        let estimate = |weights| score::estimate(&terms, &measures, weights, settings.language);
+        let (estimates, score_model) = settings.weights.as_ref().map(estimate).transpose()?.unzip();
 
         let by_nc = order::ranks(contexts.iter().map(|context| context.0));
-        let mut context_terms = ContextTerms(vec![false; candidates.len()]);
-        for d in steering::choose(&candidates, &kept, &by_nc, settings.context_term_share) {
-            context_terms.0[d] = true;
+        let chosen = steering::choose(terms.iter().copied(), &by_nc, settings.context_term_share);
+        let mut is_context_term = vec![false; candidates.len()];
+        for (&a, &is_chosen) in kept.iter().zip(&chosen) {
+            is_context_term[a] = is_chosen;
         }
-        let informations = excerpts.map(&kept, |at, term| {
-            context_terms.information_weight(kept[at], term, &matches, settings)
+        let informations = measures.map(terms.len(), |it| {
+            information_weight(kept[it.term], it, &is_context_term, &matches)
         })?;
 
         let snc_values = contexts.iter().zip(&informations);
         let by_snc = order::ranks(snc_values.map(|(context, parts)| snc_value(context.0, parts)));
-        let by_frequency = order::ranks(terms().map(|term| f64::from(term.frequency)));
-        let by_score = score_model
-            .is_some()
-            .then(|| order::ranks(estimates.iter().map(LogOdds::score)));
-        let mut estimates = estimates.into_iter();
+        let by_frequency = order::ranks(terms.iter().map(|term| f64::from(term.frequency)));
+        let by_score = (estimates.as_ref()).map(|all| order::ranks(all.iter().map(LogOdds::score)));
+        let mut estimates = estimates.into_iter().flatten();
         let terms = (contexts.into_iter().zip(informations).enumerate())
             .map(
                 |(at, ((nc_value, context_factor, document_frequency), information))| ScoredTerm {
@@ -172,6 +178,7 @@ impl CandidateSet {
                     context_factor,
                     nc_value,
                     information,
+                    is_context_term: chosen[at],
                     log_odds: estimates.next(),
                     ranks: Ranks {
                         score: by_score.as_ref().unwrap_or(&by_nc)[at],
@@ -188,10 +195,10 @@ impl CandidateSet {
             terms,
             matches,
             score_model,
+            measures,
+            places,
             vocabulary,
-            excerpts,
             weights,
-            context_terms,
         })
     }
 }

@@ -61,7 +61,7 @@ impl MemoryBudget {
         Self { bytes, available }
     }
 
-    pub(crate) fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         self.bytes
     }
 
@@ -130,6 +130,24 @@ impl SpillStore {
                 Ok(items.into())
             }
         }
+    }
+
+    /// Changes a block's items in place.
+    pub(crate) fn change<T: Pod>(
+        &self,
+        block: &mut SpillBlock<T>,
+        change: impl FnOnce(&mut [T]),
+    ) -> Result<()> {
+        match *block {
+            SpillBlock::InMemory(ref mut items) => change(items),
+            SpillBlock::OnDisk { offset, .. } => {
+                let mut items = self.get(block)?.into_owned();
+                change(&mut items);
+                let bytes = bytemuck::cast_slice(&items);
+                (self.file()?.write_all_at(bytes, offset)).map_err(TemporaryFile)?;
+            }
+        }
+        Ok(())
     }
 
     /// Consumes a block, and returns its memory to the budget.

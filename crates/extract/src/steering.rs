@@ -5,23 +5,18 @@ use super::order::first_share;
 use super::{Candidate, Settings};
 
 /// Selects the first `share` of a ranking, minus its rejected terms and plus all accepted ones.
-/// `kept` holds the terms' indexes in `candidates`, and `ranks` their ranks.
-pub(super) fn choose(
-    candidates: &[Candidate],
-    kept: &[usize],
+/// Returns whether each of the terms is chosen.
+pub(super) fn choose<'a>(
+    terms: impl Iterator<Item = &'a Candidate>,
     ranks: &[u32],
     share: f64,
-) -> Vec<usize> {
-    let last = first_share(kept.len(), share);
-    let is_chosen = |&(&a, &rank): &(&usize, &u32)| {
-        let accepted = candidates[a].verdict.and_then(|outcome| outcome.accepted);
+) -> Vec<bool> {
+    let last = first_share(ranks.len(), share);
+    let is_chosen = |(term, &rank): (&Candidate, &u32)| {
+        let accepted = term.verdict.and_then(|outcome| outcome.accepted);
         accepted.unwrap_or(rank <= last)
     };
-    kept.iter()
-        .zip(ranks)
-        .filter(is_chosen)
-        .map(|(&a, _)| a)
-        .collect()
+    terms.zip(ranks).map(is_chosen).collect()
 }
 
 /// Returns the verdicts that change the seed terms or the context terms of a ranking of `terms`

@@ -65,7 +65,7 @@ pub(crate) async fn best_before_verdicts(
     limit: usize,
 ) -> DbResult<Vec<TermId>> {
     let ids = sqlx::query_scalar!(
-        r#"SELECT term_id FROM termbase_data.candidate WHERE version_id = $1 AND kept
+        r#"SELECT term_id FROM termbase_data.score WHERE version_id = $1
            ORDER BY coalesce(prior, c_value) DESC, term COLLATE "C" LIMIT $2"#,
         version.id.get(),
         limit as i64
@@ -101,8 +101,8 @@ pub(crate) async fn contexts(
 ) -> DbResult<Vec<StoredContexts>> {
     let rows = sqlx::query_as!(
         StoredContexts,
-        r#"SELECT term_id AS id, a.term, s.rank, a.frequency, context_words, document_ids,
-               document_frequencies, substring(places FOR 8 * $3) AS "places!"
+        r#"SELECT term_id AS "id!", s.term, s.rank, s.frequency, context_words, document_ids AS "document_ids!",
+               document_frequencies AS "document_frequencies!", substring(places FOR 8 * $3) AS "places!"
            FROM termbase_data.candidate a JOIN termbase_data.score s USING (version_id, term_id)
            WHERE version_id = $1 AND a.term_id = ANY($2) AND s.term_id = ANY($2)"#,
         version.id.get(),

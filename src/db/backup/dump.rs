@@ -1,4 +1,4 @@
-//! The dump format: all tables except credentials, in COPY's portable text format.
+//! The dump format: all tables except credentials and the cache, in COPY's portable text format.
 //!
 //! ```text
 //! termbase backup, migration 5
@@ -150,7 +150,7 @@ async fn tables(connection: &mut PgConnection) -> DbResult<Vec<DumpedTable>> {
            ) AS "refers_to!"
            FROM pg_class c
            WHERE relnamespace = 'termbase_data'::regnamespace AND relkind = 'r'
-               AND relname NOT IN ('migrations', 'credential', 'sign_in')
+               AND relname NOT IN ('migrations', 'credential', 'sign_in', 'cache')
            ORDER BY relname"#
     );
     let (mut waiting, mut sorted) = (all.fetch_all(connection).await?, Vec::new());
@@ -187,7 +187,11 @@ async fn clear(connection: &mut PgConnection, replace: bool) -> DbResult<()> {
             ),
         ));
     }
-    execute(connection, &format!("TRUNCATE {names}")).await
+    execute(
+        connection,
+        &format!("TRUNCATE {names}, termbase_data.cache"),
+    )
+    .await
 }
 
 async fn load_tables(connection: &mut PgConnection, input: &mut dyn BufRead) -> DbResult<()> {

@@ -22,8 +22,9 @@ pub(crate) async fn add_spellings(
     spellings: &[AddedSpelling<'_>],
 ) -> DbResult<()> {
     let insert = sqlx::query!(
-        "INSERT INTO termbase_data.added_spelling (version_id, variant_id, term_id, kind, variant)
-         SELECT latest_version_id, new.* FROM unnest($2::int8[], $3::int8[], $4::text[], $5::text[]) AS new, termbase_data.corpus
+        "INSERT INTO termbase_data.added_spelling (corpus_id, version_id, variant_id, term_id, kind, variant)
+         SELECT corpus_id, latest_version_id, new.*
+         FROM unnest($2::int8[], $3::int8[], $4::text[], $5::text[]) AS new, termbase_data.corpus
          WHERE corpus_id = $1
          ON CONFLICT DO NOTHING",
         corpus.id.get(),

@@ -132,16 +132,23 @@ async fn purge_unreferenced(
     deduplicate_in(connection, corpus, choose).await?;
     // Also forget their terms, which are normally kept to record when they were first seen.
     sqlx::query!(
-        "WITH versions AS (
-             UPDATE termbase_data.version SET forget_terms = true WHERE corpus_id = $1 AND has_scores
-         )
-         DELETE FROM termbase_data.term t WHERE corpus_id = $1 AND NOT EXISTS (
-             SELECT FROM termbase_data.version v JOIN termbase_data.score s USING (version_id)
-             WHERE v.corpus_id = $1 AND s.term_id = t.term_id
-         )",
+        "UPDATE termbase_data.version SET forget_terms = true WHERE corpus_id = $1 AND has_scores",
         corpus.id.get()
     )
     .execute(&mut *connection)
     .await?;
+    for forget in [
+        sqlx::query!(
+            "SELECT FROM termbase_data.forget_terms($1, NULL)",
+            corpus.id.get()
+        ),
+        // The cache has their words.
+        sqlx::query!(
+            "DELETE FROM termbase_data.cache WHERE corpus_id = $1",
+            corpus.id.get()
+        ),
+    ] {
+        forget.execute(&mut *connection).await?;
+    }
     delete_unused_documents_in(connection, corpus, &[]).await
 }

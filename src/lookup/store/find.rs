@@ -184,7 +184,7 @@ pub(crate) async fn concepts_by_variant(
     let ids = sqlx::query_scalar!(
         "SELECT c.id FROM termbase_data.entry e JOIN termbase_data.concept c USING (concept_key)
          WHERE e.corpus_id = $1 AND e.term_id = ANY(ARRAY(
-             SELECT v.term_id FROM termbase_data.variant v
+             SELECT v.term_id FROM termbase_data.spelling v
              WHERE v.variant_id = $2
                  AND v.version_id = (SELECT latest_version_id FROM termbase_data.corpus WHERE corpus_id = $1)))",
         corpus.id.get(),

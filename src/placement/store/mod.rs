@@ -63,8 +63,7 @@ pub(super) async fn add_corpus_evidence(
     // The context terms lie on other shards than the term, so Citus needs them in a subquery.
     let rows = sqlx::query!(
         r#"WITH near AS MATERIALIZED (
-               SELECT id, count FROM termbase_data.candidate, termbase_data.items(context_terms)
-               WHERE version_id = $1 AND term_id = $2
+               SELECT id, count FROM termbase_data.context_terms_of($1, $2)
                ORDER BY count DESC, id LIMIT 300
            ), matched AS MATERIALIZED (
                SELECT term_id, term, m.concept, m.kind

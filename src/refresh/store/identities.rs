@@ -1,62 +1,137 @@
 //! The table `term`, which holds the string behind each term id and the version that first had it.
 
 use postgres_types::Type;
+use rayon::prelude::*;
 use sqlx::PgConnection;
-use termbase_extract::{Candidate, EarlierTerm, ScoredTerm};
+use termbase_extract::{Candidate, EarlierTerm, Extraction, ScoredTerm};
 use termbase_text::TermId;
 
-use super::version_rows::collision;
 use crate::corpus::Corpus;
-use crate::db::{CopyTable, Database, DbResult, VersionId, raw_ids};
+use crate::db::{CopyTable, Database, DbError, DbResult, VersionId, raw_ids};
 use crate::versions::Version;
 
-const TERM: CopyTable<5> = CopyTable {
+const TERM: CopyTable<7> = CopyTable {
     name: "term",
     columns: [
         ("corpus_id", Type::INT8),
         ("term_id", Type::INT8),
         ("first_version_id", Type::INT8),
+        ("number", Type::INT4),
         ("term", Type::TEXT),
         ("label", Type::TEXT),
+        ("first_label", Type::TEXT),
     ],
 };
 
-/// What a version changes in the table `term`.
-pub(super) struct TermChanges<'a> {
-    /// For each term, the version that first had it, unless it is new.
-    pub first_versions: Vec<Option<i64>>,
-    relabelled: Vec<(TermId, Option<&'a str>)>,
+/// What the table `term` says of a term.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Identity {
+    /// `None` if it is new.
+    pub first_version: Option<i64>,
+    pub number: u32,
+    pub has_first_label: bool,
 }
 
-impl<'a> TermChanges<'a> {
-    pub(super) fn of(
+/// The identities of a version's terms, and what it changes in the table `term`.
+pub(super) struct Identities {
+    /// By candidate.
+    all: Vec<Identity>,
+    /// The candidates that are terms for the first time, sorted by id.
+    new: Vec<u32>,
+    relabelled: Vec<(TermId, Option<String>)>,
+    merges: bool,
+}
+
+impl Identities {
+    /// Fails if two ids collide.
+    pub(super) fn find(
         known: &[EarlierTerm],
-        terms: &[(&'a Candidate, &ScoredTerm)],
+        ranking: &Extraction,
         merges: bool,
     ) -> DbResult<Self> {
-        let old = |id| Some(&known[known.binary_search_by_key(&id, |old| old.id).ok()?]);
-        let (mut first_versions, mut relabelled) = (Vec::new(), Vec::new());
-        for &(term, _) in terms {
-            first_versions.push(old(term.id).map(|old| old.first_version));
-            match old(term.id) {
-                Some(old) if old.string != term.string() => {
-                    return Err(collision(&old.string, term.string()));
-                }
-                Some(old) if merges && old.label.as_ref() != Some(&term.text) => {
-                    relabelled.push((term.id, Some(stored_label(term))))
-                }
-                _ => {}
-            }
-            let merged = (term.variants.iter())
-                .filter(|it| it.kind.is_merged() && it.id != term.id.string());
-            let had_rows = merged
-                .filter(|it| old(TermId::after(it.id)).is_some_and(|old| old.label.is_some()));
-            relabelled.extend(had_rows.map(|variant| (TermId::after(variant.id), None)));
+        let candidates = &ranking.candidates;
+        let mut by_id = Vec::from_iter(candidates.iter().map(|a| a.id).zip(0u32..));
+        by_id.par_sort_unstable();
+        if let Some(pair) = by_id.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            let [one, other] = [0, 1].map(|at| &candidates[pair[at].1 as usize].text);
+            return Err(collision(one, other));
         }
-        Ok(Self {
-            first_versions,
-            relabelled,
+        let mut found = Self {
+            all: vec![Identity::default(); candidates.len()],
+            new: Vec::new(),
+            relabelled: Vec::new(),
+            merges,
+        };
+        let first_free = known.iter().map(|it| it.number + 1).max().unwrap_or(0);
+        // Searching the ids alone keeps the search within the processor's cache.
+        let known_ids = Vec::from_iter(known.iter().map(|it| it.id));
+        let old = |id| Some(&known[known_ids.binary_search(&id).ok()?]);
+        for (id, a) in by_id {
+            let term = &candidates[a as usize];
+            if !term.kept {
+                continue;
+            }
+            found.all[a as usize] = match old(id) {
+                Some(old) => found.keep(old, term)?,
+                None => found.add(a, first_free),
+            };
+            let merged = (term.variants.iter())
+                .filter(|it| it.kind.is_merged() && it.id != id.string())
+                .map(|it| TermId::after(it.id));
+            let had_rows = merged.filter(|&id| old(id).is_some_and(|old| old.label.is_some()));
+            found.relabelled.extend(had_rows.map(|id| (id, None)));
+        }
+        Ok(found)
+    }
+
+    fn keep(&mut self, old: &EarlierTerm, term: &Candidate) -> DbResult<Identity> {
+        if old.string != term.string() {
+            return Err(collision(&old.string, term.string()));
+        }
+        if self.merges && old.label.as_ref() != Some(&term.text) {
+            (self.relabelled).push((term.id, Some(stored_label(term).into())));
+        }
+        Ok(Identity {
+            first_version: Some(old.first_version),
+            number: old.number,
+            has_first_label: old.first_label.as_ref().unwrap_or(&old.string) == term.text,
         })
+    }
+
+    fn add(&mut self, candidate: u32, first_free: u32) -> Identity {
+        let number = first_free + self.new.len() as u32;
+        self.new.push(candidate);
+        Identity {
+            first_version: None,
+            number,
+            has_first_label: true,
+        }
+    }
+
+    pub(super) fn of(&self, term: &ScoredTerm) -> Identity {
+        self.all[term.candidate]
+    }
+
+    pub(super) async fn write_new_terms(
+        &self,
+        connection: &mut PgConnection,
+        corpus: &Corpus,
+        version_id: VersionId,
+        ranking: &Extraction,
+    ) -> DbResult<()> {
+        let copy = TERM.copy(connection, &self.new, |&a, row| {
+            let term = &ranking.candidates[a as usize];
+            row.write([
+                &corpus.id.get(),
+                &term.id.get(),
+                &version_id.get(),
+                &(self.all[a as usize].number as i32),
+                &term.string(),
+                &self.merges.then(|| stored_label(term)),
+                &Some(stored_label(term)).filter(|label| !label.is_empty()),
+            ])
+        });
+        copy.await
     }
 
     pub(super) async fn relabel(
@@ -64,7 +139,7 @@ impl<'a> TermChanges<'a> {
         connection: &mut PgConnection,
         corpus: &Corpus,
     ) -> DbResult<()> {
-        let (ids, labels): (Vec<TermId>, Vec<_>) = self.relabelled.iter().copied().unzip();
+        let (ids, labels): (Vec<TermId>, Vec<_>) = self.relabelled.iter().cloned().unzip();
         sqlx::query!(
             "UPDATE termbase_data.term t SET label = new.label
              FROM unnest($2::int8[], $3::text[]) AS new (term_id, label)
@@ -88,24 +163,8 @@ fn stored_label(term: &Candidate) -> &str {
     }
 }
 
-pub(super) async fn write_new_terms(
-    connection: &mut PgConnection,
-    corpus: &Corpus,
-    version_id: VersionId,
-    terms: impl Iterator<Item = &Candidate>,
-    merges: bool,
-) -> DbResult<()> {
-    let copy = TERM.copy(connection, terms, |term, row| {
-        let label = merges.then(|| stored_label(term));
-        row.write([
-            &corpus.id.get(),
-            &term.id.get(),
-            &version_id.get(),
-            &term.string(),
-            &label,
-        ])
-    });
-    copy.await
+fn collision(one: &str, other: &str) -> DbError {
+    DbError::Collision(format!("the terms \"{one}\" and \"{other}\""))
 }
 
 /// An accepted or rejected term, with its ranks in a version.

@@ -4,6 +4,8 @@
 //! view shows. One small transaction then publishes it by giving it a number. The next refresh
 //! deletes whatever a failed or killed one has left.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 use sqlx::Connection;
 use sqlx::types::Json;
@@ -11,11 +13,12 @@ use termbase_extract::{
     CorpusHistory, Extraction, SettingOverrides, Settings, overturned_verdicts,
 };
 
-use super::identities::{TermChanges, write_new_terms};
+use super::candidates::{write_candidates, write_variants};
+use super::identities::Identities;
+use super::score_blocks::write_score_blocks;
+use super::scores::{write_context_words, write_scores};
 use super::search_words::write_search_words;
-use super::version_rows::{
-    terms_by_id, write_candidates, write_context_words, write_scores, write_variants,
-};
+use super::shared_rows;
 use crate::corpus::{self, Corpus};
 use crate::db::{
     Database, DbError, DbResult, Lock, RunId, VersionId, analyze, lock_reference_tables, raw_ids,
@@ -28,7 +31,8 @@ use crate::versions;
 pub(crate) struct NewVersion<'a> {
     /// The run that publishes it.
     pub run_id: RunId,
-    pub ranking: &'a Extraction,
+    /// If it has no details, the version has the same candidates as the latest.
+    pub ranking: &'a Arc<Extraction>,
     pub settings: &'a Settings,
     /// The verdicts, rules and earlier terms that the ranking used.
     pub history: &'a CorpusHistory,
@@ -41,6 +45,7 @@ pub(crate) struct NewVersion<'a> {
 }
 
 pub(crate) struct PublishedVersion {
+    pub id: VersionId,
     pub number: i32,
     pub regrouped: Regrouping,
 }
@@ -53,9 +58,11 @@ pub(crate) async fn publish(
     new: &NewVersion<'_>,
 ) -> DbResult<Option<PublishedVersion>> {
     let published = write_version(db, corpus, new).await;
-    if !matches!(published, Ok(Some(_))) {
+    match published {
+        Ok(Some(_)) => {}
+        Ok(None) => discard_unpublished(db, corpus).await?,
         // If this fails too, the next refresh does it.
-        let _ = discard_unpublished(db, corpus).await;
+        Err(_) => _ = discard_unpublished(db, corpus).await,
     }
     published
 }
@@ -72,6 +79,7 @@ pub(crate) async fn discard_unpublished(db: &mut Database, corpus: &Corpus) -> D
     let ids = unpublished.fetch_all(&mut *transaction).await?;
     if !ids.is_empty() {
         versions::delete_rows_in(&mut transaction, &ids, false).await?;
+        shared_rows::undo(&mut transaction, corpus, &ids).await?;
         sqlx::query!(
             "DELETE FROM termbase_data.term WHERE corpus_id = $1 AND first_version_id = ANY($2)",
             corpus.id.get(),
@@ -88,13 +96,9 @@ async fn write_version(
     corpus: &Corpus,
     new: &NewVersion<'_>,
 ) -> DbResult<Option<PublishedVersion>> {
-    let ranking = new.ranking;
-    let (terms, model, merges) = (
-        terms_by_id(ranking)?,
-        ranking.score_model.as_ref(),
-        new.settings.merges_variants(),
-    );
-    let changes = TermChanges::of(&new.history.earlier_terms, &terms, merges)?;
+    let (ranking, model) = (new.ranking, new.ranking.score_model.as_ref());
+    let (known, merges) = (&new.history.earlier_terms, new.settings.merges_variants());
+    let identities = Arc::new(Identities::find(known, ranking, merges)?);
     let id = sqlx::query_scalar!(
         "INSERT INTO termbase_data.version (corpus_id, release, settings, documents_digest,
              verdicts_digest, documents, tokens, candidates, terms, seed_terms, thesauri,
@@ -123,47 +127,7 @@ async fn write_version(
     );
     let id = VersionId::from(id.fetch_one(&mut db.connection).await?);
 
-    let detail = async {
-        let mut second = db.config.connect().await?;
-        let mut transaction = second.begin().await?;
-        (Lock::Detail(corpus.id).acquire(&mut transaction)).await?;
-        write_search_words(&mut transaction, id, ranking).await?;
-        write_candidates(&mut transaction, id, ranking).await?;
-        transaction.commit().await?;
-        Ok::<_, DbError>(second.close().await?)
-    };
-    let scores = async {
-        let terms = || {
-            terms
-                .iter()
-                .copied()
-                .zip(changes.first_versions.iter().copied())
-        };
-        let new_terms = terms()
-            .filter(|(_, first)| first.is_none())
-            .map(|(term, _)| term.0);
-        write_new_terms(&mut db.connection, corpus, id, new_terms, merges).await?;
-        write_variants(&mut db.connection, id, ranking).await?;
-        write_scores(&mut db.connection, id, ranking, terms()).await?;
-        write_context_words(&mut db.connection, id, ranking).await
-    };
-    // Not `try_join`: a COPY that is dropped half-way leaves its connection unusable.
-    let (detail, scores) = tokio::join!(detail, scores);
-    scores.and(detail)?;
-
-    // Without new statistics, the planner assumes that the new version has one row.
-    analyze(
-        db,
-        &[
-            "term (corpus_id, term_id)",
-            "score (version_id, term_id)",
-            "candidate (version_id, term_id, kept, label_frequency)",
-            "context_word (version_id, term_id)",
-            "variant (version_id, term_id, variant_id, merged)",
-            "search_word (version_id)",
-        ],
-    )
-    .await;
+    write_rows(db, corpus, id, ranking, &identities).await?;
 
     let mut transaction = db.connection.begin().await?;
     // Go on without the lock after a timeout, so that a librarian's open transaction cannot block
@@ -171,7 +135,7 @@ async fn write_version(
     (Lock::Verdicts(corpus.id).acquire_with_timeout(&mut transaction)).await?;
     lock_reference_tables(&mut transaction, &["run", "version"]).await?;
     corpus::change_overrides_in(&mut transaction, corpus, new.overrides, &[]).await?;
-    changes.relabel(&mut transaction, corpus).await?;
+    identities.relabel(&mut transaction, corpus).await?;
     let number = sqlx::query_scalar!(
         r#"WITH latest AS (
                UPDATE termbase_data.corpus SET latest_version_id = $2 WHERE corpus_id = $1
@@ -210,11 +174,68 @@ async fn write_version(
         db,
         &[
             "corpus (corpus_id, name, latest_version_id)",
-            "version (version_id, corpus_id, number, has_scores)",
+            "version (version_id, corpus_id, number, has_scores, has_detail)",
         ],
     )
     .await;
-    Ok(Some(PublishedVersion { number, regrouped }))
+    Ok(Some(PublishedVersion {
+        id,
+        number,
+        regrouped,
+    }))
+}
+
+async fn write_rows(
+    db: &mut Database,
+    corpus: &Corpus,
+    id: VersionId,
+    ranking: &Arc<Extraction>,
+    identities: &Arc<Identities>,
+) -> DbResult<()> {
+    let ids = (corpus.id, id);
+    let second = async {
+        let mut second = db.config.connect().await?;
+        let mut transaction = second.begin().await?;
+        (Lock::Detail(corpus.id).acquire(&mut transaction)).await?;
+        if ranking.has_details() {
+            write_candidates(&mut transaction, ids, ranking).await?;
+        }
+        write_context_words(&mut transaction, id, ranking).await?;
+        transaction.commit().await?;
+        Ok::<_, DbError>(second.close().await?)
+    };
+    let first = async {
+        let connection = &mut db.connection;
+        write_scores(connection, id, ranking, identities).await?;
+        write_score_blocks(connection, id, ranking, identities).await?;
+        (identities.write_new_terms(connection, corpus, id, ranking)).await?;
+        if ranking.has_details() {
+            write_variants(connection, ids, ranking).await?;
+            write_search_words(connection, ids, ranking).await?;
+        }
+        Ok(())
+    };
+    // Not `try_join`: a COPY that is dropped half-way leaves its connection unusable.
+    let (first, second) = tokio::join!(first, second);
+    second.and(first)?;
+
+    // Without new statistics, the planner assumes that the new version has one row.
+    let own = [
+        "score (version_id, term_id)",
+        "score_block (version_id, number)",
+        "context_word (version_id, term_id)",
+        "term (corpus_id, term_id)",
+    ];
+    analyze(db, &own).await;
+    if ranking.has_details() {
+        let shared = [
+            "stored_candidate (corpus_id, from_version_id, until_version_id, term_id, kept, label_frequency)",
+            "stored_variant (corpus_id, from_version_id, until_version_id, term_id, variant_id, merged)",
+            "stored_search_word (corpus_id, from_version_id, until_version_id)",
+        ];
+        analyze(db, &shared).await;
+    }
+    Ok(())
 }
 
 /// Whether the regrouping overturns a verdict, and the verdicts have changed since the ranking.

@@ -1,5 +1,7 @@
 //! The index behind `termbase.search`: the words in the names of a version's terms.
 
+use std::sync::Arc;
+
 use compact_str::CompactString;
 use foldhash::HashMap;
 use postgres_types::Type;
@@ -7,13 +9,16 @@ use sqlx::PgConnection;
 use termbase_extract::{Extraction, VariantKind};
 use termbase_text::{WordId, fold_for_search};
 
-use crate::db::{CopyTable, DbResult, VersionId};
+use super::shared_rows::{self, CORPUS_ID, DIGEST, FROM_VERSION_ID, SharedRows, TERM_ID};
+use crate::db::{CopyTable, CorpusId, DbResult, VersionId};
 
-const SEARCH_WORD: CopyTable<6> = CopyTable {
-    name: "search_word",
+static SEARCH_WORD: CopyTable<8> = CopyTable {
+    name: "stored_search_word",
     columns: [
-        ("version_id", Type::INT8),
-        ("term_id", Type::INT8),
+        CORPUS_ID,
+        FROM_VERSION_ID,
+        DIGEST,
+        TERM_ID,
         ("pairs", Type::INT8),
         ("uses", Type::INT4),
         ("word", Type::TEXT),
@@ -23,9 +28,18 @@ const SEARCH_WORD: CopyTable<6> = CopyTable {
 
 pub(super) async fn write_search_words(
     connection: &mut PgConnection,
-    version_id: VersionId,
-    ranking: &Extraction,
+    ids: (CorpusId, VersionId),
+    ranking: &Arc<Extraction>,
 ) -> DbResult<()> {
+    let ranking = ranking.clone();
+    let add = move |_, rows: &mut SharedRows<_>| {
+        add_words(&ranking, rows);
+        Ok(())
+    };
+    shared_rows::write(connection, &SEARCH_WORD, ids, 1, add).await
+}
+
+fn add_words(ranking: &Extraction, rows: &mut SharedRows<8>) {
     // For each word, the lengths of the names that have it and the positions of their terms.
     let mut words: HashMap<CompactString, Vec<(u32, u32)>> = HashMap::default();
     for (term, position) in ranking.candidates.iter().zip(0..).filter(|(a, _)| a.kept) {
@@ -42,23 +56,18 @@ pub(super) async fn write_search_words(
             }
         }
     }
-    let copy = SEARCH_WORD.copy(connection, words, |(word, mut uses), row| {
+    for (word, mut uses) in words {
         uses.sort_unstable();
         let ids = Vec::from_iter(
             uses.iter()
                 .map(|&(_, at)| ranking.candidates[at as usize].id.get()),
         );
         let (word, uses) = (word.as_str(), uses.len() as i32);
-        row.write([
-            &version_id.get(),
-            &WordId::of(word).get(),
-            &letter_pairs(word),
-            &uses,
-            &word,
-            &ids,
-        ])
-    });
-    copy.await
+        rows.add(
+            WordId::of(word).get(),
+            [&letter_pairs(word), &uses, &word, &ids],
+        );
+    }
 }
 
 /// Returns a bit set of the word's letter pairs. It must match `termbase_data.letter_pairs` in SQL.

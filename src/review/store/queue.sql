@@ -21,10 +21,9 @@ WITH judged AS MATERIALIZED (
         LIMIT $4
     )
 )
-SELECT a.term, a.term_id, a.length, s.rank, s.c_rank, s.score, s.frequency, s.c_value, s.nc_value, a.prior,
-    a.evidence, pool.verdict AS "verdict?", pool.accepted, pool.is_open AS "is_open!"
+SELECT s.term, s.term_id, s.length::int4 AS "length!", s.rank, s.c_rank, s.score, s.frequency, s.c_value, s.nc_value, s.prior,
+    s.evidence, pool.verdict AS "verdict?", pool.accepted, pool.is_open AS "is_open!"
 FROM pool
 JOIN termbase_data.score s USING (term_id)
-JOIN termbase_data.candidate a USING (version_id, term_id)
 WHERE version_id = $2 AND (pool.is_open OR pool.accepted IS NOT NULL)
 ORDER BY s.rank

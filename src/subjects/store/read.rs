@@ -90,7 +90,8 @@ pub(crate) async fn uses_of_term(
                CROSS JOIN unnest(document_ids, document_frequencies) AS u (document_id, frequency)
                WHERE c.corpus_id = $1 AND term_id = $2
            )
-           SELECT d.document_id, key AS document, title, doi, term, term_id, NULL::text AS concept,
+           SELECT d.document_id, key AS document, title, doi, term AS "term!", term_id AS "term_id!",
+               NULL::text AS concept,
                NULL::text AS uri, NULL::float8 AS weight, NULL::int4 AS rank, frequency AS "frequency!",
                'stated' AS "sense!", ARRAY[term] AS "forms!"
            FROM used JOIN termbase_data.document d ON (d.corpus_id, d.document_id) = ((SELECT $1), used.document_id)

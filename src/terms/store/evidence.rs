@@ -92,8 +92,8 @@ pub(crate) async fn evidence(
 ) -> DbResult<Option<TermEvidence>> {
     let connection = &mut db.connection;
     let candidate = sqlx::query!(
-        "SELECT frequency, length, c_value FROM termbase_data.candidate
-         WHERE version_id = $1 AND term_id = $2",
+        r#"SELECT frequency AS "frequency!", length AS "length!", c_value AS "c_value!"
+           FROM termbase_data.candidate WHERE version_id = $1 AND term_id = $2"#,
         version.id.get(),
         id.get()
     );
@@ -136,8 +136,7 @@ pub(crate) async fn evidence(
     let context_terms = sqlx::query_as!(
         ContextTerm,
         r#"SELECT item AS "context_term!", count AS "frequency!", similarity AS "similarity!"
-           FROM termbase_data.candidate, termbase_data.items(context_terms)
-           WHERE version_id = $1 AND term_id = $2
+           FROM termbase_data.context_terms_of($1, $2)
            ORDER BY similarity DESC, count DESC, item COLLATE "C""#,
         version.id.get(),
         id.get()

@@ -23,7 +23,8 @@ pub(crate) struct TermRef {
 /// Returns every term that any version of the corpus has had, sorted by id.
 pub(crate) async fn known_terms(db: &mut Database, corpus: &Corpus) -> DbResult<Vec<EarlierTerm>> {
     let rows = sqlx::query!(
-        "SELECT term_id, term, label, first_version_id FROM termbase_data.term WHERE corpus_id = $1",
+        "SELECT term_id, term, label, first_version_id, first_label, number
+         FROM termbase_data.term WHERE corpus_id = $1",
         corpus.id.get()
     );
     let known = rows.fetch(&mut db.connection).map_ok(|row| EarlierTerm {
@@ -32,6 +33,8 @@ pub(crate) async fn known_terms(db: &mut Database, corpus: &Corpus) -> DbResult<
         label: (row.label.as_deref())
             .map(|label| if label.is_empty() { &row.term } else { label }.into()),
         first_version: row.first_version_id,
+        first_label: row.first_label.map(Into::into),
+        number: row.number as u32,
     });
     let mut known: Vec<EarlierTerm> = known.try_collect().await?;
     known.sort_unstable_by_key(|term| term.id);

@@ -9,7 +9,7 @@ use crate::db::{Database, DbResult, Listing, fetch_listing, raw_ids};
 use crate::versions::Version;
 
 /// The table `score` has an index for this many terms at the top of each ranking.
-const INDEXED_RANKS: i32 = 1000;
+pub(crate) const INDEXED_RANKS: i32 = 1000;
 
 /// What terms can be ranked by.
 #[derive(

@@ -16,8 +16,8 @@ pub(crate) use self::evidence::{
     evidence, score_parts, variants,
 };
 pub(crate) use self::find::{TermRef, find_exact, known_terms, spellings};
+pub(crate) use self::list::{INDEXED_RANKS, TermQuery, list_ranks, list_term, list_terms};
 pub use self::list::{Measure, VerdictFilter};
-pub(crate) use self::list::{TermQuery, list_ranks, list_term, list_terms};
 pub(crate) use self::nesting::{LongerTerm, longer_terms};
 pub(crate) use self::ranked::{RankedTerm, ranked_terms};
 pub use self::verdicts::Verdict;

@@ -21,7 +21,8 @@ pub(crate) async fn longer_terms(
 ) -> DbResult<Vec<LongerTerm>> {
     let longer = sqlx::query_as!(
         LongerTerm,
-        r#"SELECT term, frequency, ARRAY(SELECT item FROM termbase_data.items(containers)) AS "containers!"
+        r#"SELECT term AS "term!", frequency AS "frequency!",
+               ARRAY(SELECT item FROM termbase_data.items(containers)) AS "containers!"
            FROM termbase_data.candidate
            WHERE version_id = $1 AND term_id = ANY(ARRAY(
                SELECT id FROM termbase_data.candidate, termbase_data.items(containers)

@@ -50,12 +50,14 @@ pub(crate) async fn ranked_terms(
     let before = before.fetch_one(&mut db.connection).await?;
     let terms = sqlx::query_as!(
         RankedTerm,
-        r#"SELECT s.term_id, coalesce(a.term_id, s.term_id) AS "judged_as!",
-               s.term, concat_ws(E'\n', nullif(t.term, s.term), v.names) AS "other_names!",
+        r#"SELECT s.term_id AS "term_id!", coalesce(a.term_id, s.term_id) AS "judged_as!",
+               s.term AS "term!", concat_ws(E'\n', nullif(t.term, s.term), v.names) AS "other_names!",
                coalesce(v.links, '') AS "links!",
-               s.first_version_id > $4 AS "is_new!", score, c_value, nc_value, snc_value,
-               s.frequency, document_frequency, rank, c_rank, nc_rank, snc_rank, frequency_rank
-           FROM termbase_data.score s
+               s.first_version_id > $4 AS "is_new!", score AS "score!", c_value AS "c_value!",
+               nc_value AS "nc_value!", snc_value AS "snc_value!", s.frequency AS "frequency!",
+               document_frequency AS "document_frequency!", rank AS "rank!", c_rank AS "c_rank!",
+               nc_rank AS "nc_rank!", snc_rank AS "snc_rank!", frequency_rank AS "frequency_rank!"
+           FROM termbase_data.kept_score s
            JOIN termbase_data.term t ON (t.corpus_id, t.term_id) = ($3, s.term_id)
            LEFT JOIN termbase_data.alias a ON (a.version_id, a.variant_id) = ($1, s.term_id)
            LEFT JOIN (

@@ -62,6 +62,10 @@ pub(crate) async fn delete_corpus(
     versions::delete_rows_in(&mut transaction, &versions, false).await?;
     for table in [
         "area_term",
+        "cache",
+        "stored_candidate",
+        "stored_variant",
+        "stored_search_word",
         "judged_term",
         "empty_submission",
         "current_verdict",

@@ -181,7 +181,7 @@ fn a_restore_waits_for_a_backup_that_is_under_way() {
     let sandbox = lived_in(with_eyes(Sandbox::plain()));
     let before = sandbox.everything();
     let mut obstacle = sandbox.session();
-    obstacle.sql("BEGIN; LOCK termbase_data.candidate");
+    obstacle.sql("BEGIN; LOCK termbase_data.stored_candidate");
     let backup = sandbox.spawn("db backup later.backup");
     sandbox.wait_for_blocked();
     let restore = sandbox.spawn("db restore b.backup --replace");

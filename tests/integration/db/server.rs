@@ -99,7 +99,7 @@ fn timeouts_of_the_database_do_not_end_a_run_but_those_of_pgoptions_do() {
         ));
     }
     // Only the refresh's second connection writes this table, so its first one is idle meanwhile.
-    holder.sql("BEGIN; LOCK termbase_data.search_word IN SHARE MODE");
+    holder.sql("BEGIN; LOCK termbase_data.context_word IN SHARE MODE");
     let mut refresh = sandbox.spawn("refresh --force");
     let outlasted = "SELECT FROM pg_stat_activity WHERE datname = current_database()
         AND wait_event = 'relation' AND query_start < now() - interval '2 s'";
@@ -109,7 +109,7 @@ fn timeouts_of_the_database_do_not_end_a_run_but_those_of_pgoptions_do() {
     holder.sql("COMMIT");
     finish(refresh).ok();
 
-    holder.sql("BEGIN; LOCK termbase_data.search_word IN SHARE MODE");
+    holder.sql("BEGIN; LOCK termbase_data.context_word IN SHARE MODE");
     let mut limited = sandbox.command("refresh --force");
     run(limited.env("PGOPTIONS", "-c lock_timeout=100")).says(1, "lock timeout");
 }

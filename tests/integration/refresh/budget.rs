@@ -9,6 +9,7 @@ fn any_budget_gives_the_same_version() {
         let sample = project("tests/data/reports");
         let settings = format!("--preset {preset} --min-frequency 1");
         sandbox.ok(&format!("run '{}' {settings}", sample.display()));
+        sandbox.sql("DELETE FROM termbase_data.cache");
         sandbox
             .run("refresh --force --memory 1kB")
             .says(0, "raise --memory or --min-frequency");

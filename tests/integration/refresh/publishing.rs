@@ -184,7 +184,7 @@ fn the_planner_knows_the_size_of_the_version_that_has_just_been_published() {
     );
     sandbox.ok("run a.pos");
     let plan = sandbox.sql(
-        "EXPLAIN SELECT FROM termbase_data.corpus JOIN termbase_data.candidate ON version_id = latest_version_id",
+        "EXPLAIN SELECT FROM termbase_data.corpus JOIN termbase_data.score ON version_id = latest_version_id",
     );
     assert!(plan[0].contains("rows=500 "), "{plan:?}");
 }
@@ -230,7 +230,8 @@ fn a_refresh_in_progress_is_invisible_blocks_no_reader_and_turns_a_second_away()
 fn a_killed_or_failed_refresh_leaves_nothing_behind() {
     let sandbox = eyes();
     let rows = "SELECT (SELECT count(*) FROM termbase_data.version), (SELECT count(*) FROM termbase_data.term),
-        (SELECT count(*) FROM termbase_data.score), (SELECT count(*) FROM termbase_data.candidate)";
+        (SELECT count(*) FROM termbase_data.score), (SELECT count(*) FROM termbase_data.score_block),
+        (SELECT ARRAY[count(*), count(until_version_id)] FROM termbase_data.stored_candidate)::text";
     let before = (sandbox.sql(rows), sandbox.ok("settings"));
     let mut obstacle = sandbox.session();
     obstacle.sql("BEGIN; LOCK termbase_data.context_word IN SHARE MODE");
@@ -243,8 +244,9 @@ fn a_killed_or_failed_refresh_leaves_nothing_behind() {
     sandbox.run("refresh").says(0, "nothing changed");
     assert_eq!((sandbox.sql(rows), sandbox.ok("settings")), before);
 
-    sandbox
-        .sql("ALTER TABLE termbase_data.candidate ADD CONSTRAINT no_room CHECK (false) NOT VALID");
+    sandbox.sql(
+        "ALTER TABLE termbase_data.stored_candidate ADD CONSTRAINT no_room CHECK (false) NOT VALID",
+    );
     sandbox.run("refresh --threshold -1").says(1, "no_room");
     assert_eq!((sandbox.sql(rows), sandbox.ok("settings")), before);
 }

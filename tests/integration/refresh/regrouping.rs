@@ -148,7 +148,8 @@ fn reviewers_who_judge_one_term_at_once_are_all_counted() {
 #[test]
 fn an_added_spelling_leaves_the_version_alone_and_goes_with_its_undo() {
     let sandbox = cells();
-    let stored = || sandbox.sql("SELECT * FROM termbase_data.variant ORDER BY variant_id, term_id");
+    let stored =
+        || sandbox.sql("SELECT * FROM termbase_data.stored_variant ORDER BY variant_id, term_id");
     let shown = || sandbox.list("variants 'T cell'", "variant");
     let before = (stored(), shown());
     sandbox.write("glossary.csv", "term\nT-cells\n");

@@ -160,12 +160,12 @@ fn a_queue_that_a_refresh_overtakes_is_dealt_from_the_new_version() {
          UPDATE termbase_data.corpus SET latest_version_id = (SELECT min(version_id) FROM termbase_data.version)",
     );
     let site = Site::start(&sandbox, "");
-    refresh.sql("BEGIN; LOCK termbase_data.candidate");
+    refresh.sql("BEGIN; LOCK termbase_data.score");
     let dealt = std::thread::scope(|scope| {
         let dealt = scope.spawn(|| queue(&site, json!({})));
         sandbox.wait_for_blocked();
         refresh.sql(
-            "DELETE FROM termbase_data.candidate WHERE version_id = (SELECT latest_version_id FROM termbase_data.corpus);
+            "DELETE FROM termbase_data.score WHERE version_id = (SELECT latest_version_id FROM termbase_data.corpus);
              UPDATE termbase_data.version SET number = 2 WHERE number IS NULL;
              UPDATE termbase_data.corpus SET latest_version_id = (SELECT max(version_id) FROM termbase_data.version);
              COMMIT",

@@ -18,7 +18,8 @@ pub(super) const EVIDENCE: &[EvidenceDefinition] = &[
     ("baseline", "an average term of this corpus", |_| 1.0),
 
     ("c_value", "C-value, log", |f| log_c_value(f.term)),
-    ("context", "weight of its context words", |f| (10.0 * f.context_factor / f.frequency).ln_1p()),
+    // `context` computes it, once the seed terms' contexts are known.
+    ("context", "weight of its context words", |_| 0.0),
     ("documents", "documents that have it, log", |f| f64::from(f.documents).ln()),
     ("topicality", "its sentences are on the corpus's subject", |f| f.around.topicality / f.frequency),
     ("weakest_pair", "its words occur together, log", |f| log(f.weakest_pair)),
@@ -128,6 +129,17 @@ pub(super) fn in_language(description: &str, language: Language) -> String {
             .replace("begins with a participle", "ends with a participle")
             .replace("after an adjective", "before an adjective"),
     }
+}
+
+/// The index of the evidence that [`context`] computes.
+pub(super) const CONTEXT: usize = 2;
+
+pub(super) fn context(term: &Candidate, context_factor: f64) -> f64 {
+    (10.0 * context_factor / f64::from(term.frequency)).ln_1p()
+}
+
+pub(super) fn to_thousandths(value: f64) -> i16 {
+    (value * EVIDENCE_SCALE).round() as i16
 }
 
 /// A single word counts as two, since its own C-value is 0.

@@ -3,21 +3,20 @@
 use super::words::{WordProfile, WordProfiles, is_nominal, is_participle};
 use crate::Candidate;
 use crate::corpus::Vocabulary;
-use crate::excerpts::Occurrences;
 use crate::interner::PackedList;
-use crate::nc_value::WordWeights;
+use crate::measures::Occurrences;
 use termbase_text::{Class, Language, Tag};
 
 /// A term's tags are decided by a vote among at most this many of its occurrences.
 const MAX_TAG_VOTES: usize = 50;
 
 /// The corpus-wide tables from which the evidence on any term is computed.
-#[derive(Clone, Copy)]
 pub(crate) struct Scorer<'a> {
     pub vocabulary: &'a Vocabulary,
     pub words: &'a WordProfiles,
     pub runs: &'a PackedList<Vec<u32>>,
-    pub context: &'a WordWeights,
+    /// For each term, how near its meaning is to the corpus's subject.
+    pub relatedness: Vec<f32>,
 }
 
 pub(super) struct TermFacts<'a> {
@@ -27,7 +26,6 @@ pub(super) struct TermFacts<'a> {
     pub frequency: f64,
     pub free_frequency: f64,
     pub documents: u32,
-    pub context_factor: f64,
     pub relatedness: f64,
     pub forms: Vec<&'a str>,
     /// The commonest tag of each word.
@@ -78,6 +76,7 @@ impl<'a> TermFacts<'a> {
         scorer: &Scorer<'a>,
         term: &'a Candidate,
         occurrences: Occurrences,
+        documents: u32,
         relatedness: f32,
     ) -> Self {
         let Scorer {
@@ -107,8 +106,7 @@ impl<'a> TermFacts<'a> {
             frequency: term.frequency.into(),
             free_frequency: (term.frequency - around.in_compounds).into(),
             first_tag: tags[first_at],
-            documents: occurrences.documents(),
-            context_factor: scorer.context.factor(occurrences),
+            documents,
             forms: ids.iter().map(|&id| vocabulary.word(id)).collect(),
             tags,
             content: content.map(|&id| words.profile(id)).collect(),

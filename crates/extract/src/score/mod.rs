@@ -14,18 +14,17 @@ mod subject;
 mod weights;
 mod words;
 
-use std::ops::Range;
-
-use rayon::prelude::*;
 use termbase_text::Language;
 
 use super::Candidate;
-use super::excerpts::{ExcerptBatch, Excerpts};
+use super::corpus::Vocabulary;
+use super::interner::PackedList;
+use super::measures::{Batch, Measures, Occurrences, TermMeasures};
+use super::nc_value::WordWeights;
 use crate::error::Result;
 use crate::settings::Weights;
-use crate::spill::{SpillBlock, SpillStore};
 pub use evidence::describe_evidence;
-use evidence::{EVIDENCE, EVIDENCE_SCALE};
+use evidence::{EVIDENCE, EVIDENCE_SCALE, to_thousandths};
 pub(super) use facts::Scorer;
 use facts::TermFacts;
 pub use features::TermFeatures;
@@ -34,6 +33,7 @@ pub use reasons::evidence_as_reason;
 pub use regression::log_odds_to_percent;
 pub(super) use words::WordProfiles;
 
+#[derive(Clone, Default)]
 pub struct LogOdds {
     /// The log-odds from the evidence.
     pub prior: f64,
@@ -59,124 +59,113 @@ pub struct ScoreModel {
     pub likely_terms: usize,
     /// The number of verdicts that the scores have learned from.
     pub learned_from: usize,
-    evidence: EvidenceTable,
 }
 
-impl ScoreModel {
-    /// Returns the evidence on each term of one batch of excerpts.
-    pub(super) fn evidence(&self, batch: usize) -> Result<impl Iterator<Item = Vec<i16>>> {
-        let (terms, block) = &self.evidence.batches[batch];
-        let (values, width) = (self.evidence.store.get(block)?, EVIDENCE.len());
-        Ok((0..terms.len()).map(move |at| values[at * width..][..width].to_vec()))
-    }
-}
-
-/// For each batch of excerpts, its range of terms and their evidence in thousandths.
-struct EvidenceTable {
-    batches: Vec<(Range<usize>, SpillBlock<i16>)>,
-    store: SpillStore,
-}
-
-impl EvidenceTable {
-    /// Calls `each` with every term's index and evidence, and collects the results in order.
-    fn filter_map<T: Send>(
-        &self,
-        each: impl Fn(usize, &[i16]) -> Option<T> + Sync,
-    ) -> Result<Vec<T>> {
-        let of_batch = |(terms, block): &(Range<usize>, SpillBlock<i16>)| {
-            let values = self.store.get(block)?;
-            let rows = terms.clone().zip(values.chunks(EVIDENCE.len()));
-            Ok(Vec::from_iter(rows.filter_map(|(at, row)| each(at, row))))
-        };
-        let batches: Result<Vec<_>> = self.batches.par_iter().map(of_batch).collect();
-        Ok(batches?.into_iter().flatten().collect())
-    }
-}
-
-impl Scorer<'_> {
-    /// Computes the log-odds of the kept terms. `kept` holds their indexes in `candidates`.
-    pub(super) fn estimate(
-        &self,
+impl<'a> Scorer<'a> {
+    /// `kept` holds the terms' indexes in `candidates`.
+    pub(super) fn new(
+        vocabulary: &'a Vocabulary,
+        words: &'a WordProfiles,
+        runs: &'a PackedList<Vec<u32>>,
         candidates: &[Candidate],
         kept: &[usize],
-        excerpts: &Excerpts,
-        weights: &Weights,
-        store: SpillStore,
-    ) -> Result<(Vec<LogOdds>, ScoreModel)> {
+    ) -> Self {
+        let mut scorer = Self {
+            vocabulary,
+            words,
+            runs,
+            relatedness: Vec::new(),
+        };
         let terms = Vec::from_iter(kept.iter().map(|&a| &candidates[a]));
-        let relatedness = self.relatedness(&terms);
-        let measure = |batch: &ExcerptBatch| {
-            let terms = batch.within(kept);
-            let mut values = Vec::with_capacity(terms.len() * EVIDENCE.len());
-            for (&a, &relatedness) in kept[terms.clone()].iter().zip(&relatedness[terms.clone()]) {
-                let facts = TermFacts::of(self, &candidates[a], batch.of(a), relatedness);
-                values.extend(
-                    EVIDENCE
-                        .iter()
-                        .map(|(.., measure)| (measure(&facts) * EVIDENCE_SCALE).round() as i16),
-                );
-            }
-            let mut sums = vec![0; EVIDENCE.len()];
-            for row in values.chunks(EVIDENCE.len()) {
-                sums.iter_mut()
-                    .zip(row)
-                    .for_each(|(sum, &x)| *sum += i64::from(x));
-            }
-            Ok(((terms, store.put(values)?), sums))
-        };
-        let (batches, sums): (_, Vec<Vec<i64>>) =
-            excerpts.map_batches(measure)?.into_iter().unzip();
-        let evidence = EvidenceTable { batches, store };
-
-        let [for_phrases, for_words] = weights.in_order();
-        let mut estimates = evidence.filter_map(|at, row| {
-            let weights = if terms[at].length == 1 {
-                &for_words
-            } else {
-                &for_phrases
-            };
-            let products = row.iter().zip(weights).map(|(&x, w)| f64::from(x) * w);
-            Some(LogOdds {
-                prior: products.sum::<f64>() / EVIDENCE_SCALE,
-                learned: 0.0,
-            })
-        })?;
-        let learned_from =
-            learn_from_verdicts(&terms, self.vocabulary.language, &evidence, &mut estimates)?;
-
-        let mut means = vec![0.0; EVIDENCE.len()];
-        for (at, mean) in means.iter_mut().enumerate().skip(1) {
-            let sum: i64 = sums.iter().map(|sums| sums[at]).sum();
-            *mean = sum as f64 / EVIDENCE_SCALE / estimates.len().max(1) as f64;
-        }
-        let centred = |mut weights: Vec<f64>| {
-            weights[0] += weights
-                .iter()
-                .zip(&means)
-                .map(|(w, mean)| w * mean)
-                .sum::<f64>();
-            weights
-        };
-        let judged = terms
-            .iter()
-            .zip(&estimates)
-            .filter_map(|(term, it)| Some((it.prior, personal_verdict(term)?)));
-        let judged = Vec::from_iter(judged);
-        let score_model = ScoreModel {
-            names: EVIDENCE.iter().map(|evidence| evidence.0).collect(),
-            phrase_weights: centred(for_phrases),
-            word_weights: centred(for_words),
-            means,
-            likely_terms: cut_off::likely_terms(
-                estimates.iter().map(|it| it.prior),
-                self.words.density,
-                &judged,
-            ),
-            learned_from,
-            evidence,
-        };
-        Ok((estimates, score_model))
+        scorer.relatedness = scorer.relatedness(&terms);
+        scorer
     }
+
+    /// Computes the evidence on the term at index `at`, in thousandths.
+    pub(super) fn evidence(
+        &self,
+        term: &'a Candidate,
+        at: usize,
+        occurrences: Occurrences,
+        documents: u32,
+    ) -> impl Iterator<Item = i16> + use<'a> {
+        let facts = TermFacts::of(self, term, occurrences, documents, self.relatedness[at]);
+        (EVIDENCE.iter()).map(move |(.., measure)| to_thousandths(measure(&facts)))
+    }
+}
+
+/// Completes the evidence with the weight of each term's context words.
+pub(super) fn add_context(
+    measures: &mut Measures,
+    terms: &[&Candidate],
+    weights: &WordWeights,
+) -> Result<()> {
+    measures.set_evidence(evidence::CONTEXT, |it| {
+        to_thousandths(evidence::context(terms[it.term], weights.factor(it)))
+    })
+}
+
+/// Computes the log-odds of the terms.
+pub(super) fn estimate(
+    terms: &[&Candidate],
+    measures: &Measures,
+    weights: &Weights,
+    language: Language,
+) -> Result<(Vec<LogOdds>, ScoreModel)> {
+    let [for_phrases, for_words] = weights.in_order();
+    let mut estimates = measures.map(terms.len(), |it| {
+        let weights = if terms[it.term].length == 1 {
+            &for_words
+        } else {
+            &for_phrases
+        };
+        let products = it.evidence.iter().zip(weights);
+        LogOdds {
+            prior: products.map(|(&x, w)| f64::from(x) * w).sum::<f64>() / EVIDENCE_SCALE,
+            learned: 0.0,
+        }
+    })?;
+    let learned_from = learn_from_verdicts(terms, language, measures, &mut estimates)?;
+
+    let means = means(measures, terms.len())?;
+    let centred = |mut weights: Vec<f64>| {
+        let products = weights.iter().zip(&means).map(|(w, mean)| w * mean);
+        weights[0] += products.sum::<f64>();
+        weights
+    };
+    let judged = terms.iter().zip(&estimates);
+    let judged = judged.filter_map(|(term, it)| Some((it.prior, personal_verdict(term)?)));
+    let priors = estimates.iter().map(|it| it.prior);
+    let score_model = ScoreModel {
+        names: EVIDENCE.iter().map(|evidence| evidence.0).collect(),
+        phrase_weights: centred(for_phrases),
+        word_weights: centred(for_words),
+        likely_terms: cut_off::likely_terms(priors, measures.density, &Vec::from_iter(judged)),
+        means,
+        learned_from,
+    };
+    Ok((estimates, score_model))
+}
+
+/// Returns the mean of each piece of evidence, but 0 for the baseline.
+fn means(measures: &Measures, terms: usize) -> Result<Vec<f64>> {
+    let add_up = |batch: Batch| {
+        let mut sums = vec![0; EVIDENCE.len()];
+        for term in batch {
+            let each = sums.iter_mut().zip(term.evidence);
+            each.for_each(|(sum, &x)| *sum += i64::from(x));
+        }
+        sums
+    };
+    let sums = measures.map_batches(add_up)?;
+    let mean = |at: usize| {
+        let sum: i64 = sums.iter().map(|sums| sums[at]).sum();
+        sum as f64 / EVIDENCE_SCALE / terms.max(1) as f64
+    };
+    Ok([0.0]
+        .into_iter()
+        .chain((1..EVIDENCE.len()).map(mean))
+        .collect())
 }
 
 /// Imported verdicts are left out: an import has only accepted terms, and may have thousands.
@@ -188,11 +177,18 @@ fn personal_verdict(term: &Candidate) -> Option<bool> {
 fn learn_from_verdicts(
     terms: &[&Candidate],
     language: Language,
-    evidence: &EvidenceTable,
+    measures: &Measures,
     estimates: &mut [LogOdds],
 ) -> Result<usize> {
-    let judged =
-        evidence.filter_map(|at, row| Some((at, personal_verdict(terms[at])?, row.to_vec())))?;
+    let mut judged = Vec::new();
+    let if_judged = |it: TermMeasures| {
+        Some((
+            it.term,
+            personal_verdict(terms[it.term])?,
+            it.evidence.to_vec(),
+        ))
+    };
+    measures.for_each(if_judged, |it| judged.push(it))?;
     let examples = judged.iter().map(|(at, accepted, evidence)| {
         let (term, prior) = (&terms[*at].text, estimates[*at].prior);
         (
@@ -209,14 +205,13 @@ fn learn_from_verdicts(
     let Some((held_out, model)) = fitted.and_then(|model| Some((model.held_out()?, model))) else {
         return Ok(0);
     };
-    let mut learned = evidence.filter_map(|at, evidence| {
-        let (term, prior) = (&terms[at].text, estimates[at].prior);
-        Some(model.correction(&TermFeatures {
-            term,
+    let mut learned = measures.map(terms.len(), |it| {
+        model.correction(&TermFeatures {
+            term: &terms[it.term].text,
             language,
-            prior,
-            evidence: evidence.into(),
-        }))
+            prior: estimates[it.term].prior,
+            evidence: it.evidence.into(),
+        })
     })?;
     for (&(at, ..), held_out) in judged.iter().zip(held_out) {
         learned[at] = held_out;

@@ -95,7 +95,7 @@ pub(crate) struct WordProfiles {
     /// The mean topicality of the corpus's sentences.
     pub(super) mean_topicality: f32,
     /// The share of its words that are nouns and adjectives of its subject.
-    pub(super) density: f64,
+    pub(crate) density: f64,
 }
 
 impl WordProfiles {

@@ -25,7 +25,11 @@ fn index(documents: &[impl AsRef<str>], concepts: &[&[&str]]) -> Vec<DocumentSub
         concepts: concepts.iter().zip(1..).map(concept).collect(),
         rejected: Vec::new(),
     };
-    let candidates = CandidateSet::count(indexer.finish(), &settings, &CorpusHistory::default());
+    let candidates = CandidateSet::count(
+        indexer.finish().unwrap(),
+        &settings,
+        &CorpusHistory::default(),
+    );
     candidates
         .unwrap()
         .subjects(&settings, &terminology)

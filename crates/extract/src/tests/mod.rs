@@ -159,15 +159,18 @@ fn extract(
         stored
             .chunks(3)
             .for_each(|batch| indexer.add(batch).unwrap());
-        CandidateSet::count(indexer.finish(), s, &history)
+        CandidateSet::count(indexer.finish().unwrap(), s, &history)
             .unwrap()
-            .rank(s, thesauri.iter().map(as_thesaurus).collect())
+            .rank(s, thesauri.iter().map(as_thesaurus).collect(), None)
             .unwrap()
     });
-    for CandidateDetail {
-        candidate, spans, ..
-    } in ranking.details().map(Result::unwrap)
-    {
+    let mut checked = 0;
+    let mut check = |detail: CandidateDetail| {
+        let CandidateDetail {
+            candidate, spans, ..
+        } = detail;
+        let candidate = &ranking.candidates[candidate];
+        checked += 1;
         assert_eq!(spans.len(), candidate.frequency as usize);
         for span in spans {
             let (_, passage) = stored.iter().find(|(key, _)| *key == span.passage).unwrap();
@@ -175,7 +178,11 @@ fn extract(
             let written = String::from_iter(chars.take(span.chars as usize));
             assert_eq!(key(&written, s), key(&candidate.text, s));
         }
+    };
+    for batch in 0..ranking.measures.batches() {
+        ranking.for_each_detail(batch, &mut check).unwrap();
     }
+    assert_eq!(checked, ranking.candidates.len());
     ranking
 }
 

@@ -28,8 +28,12 @@ fn ranking(lines: &[String], settings: &Settings, random: &mut Rng) -> Extractio
     threads.build().unwrap().install(|| {
         let mut indexer = Indexer::new(settings.clone(), &budget);
         indexer.add(&stored).unwrap();
-        let counted = CandidateSet::count(indexer.finish(), settings, &CorpusHistory::default());
-        counted.unwrap().rank(settings, Vec::new()).unwrap()
+        let counted = CandidateSet::count(
+            indexer.finish().unwrap(),
+            settings,
+            &CorpusHistory::default(),
+        );
+        counted.unwrap().rank(settings, Vec::new(), None).unwrap()
     })
 }
 

@@ -1,0 +1,418 @@
+-- Lets versions share the rows that they have in common, packs the scores of old versions, and
+-- adds the cache. docs/architecture.md describes all three.
+
+-- Scores ----------------------------------------------------------------------------------------------
+
+-- What differs from one version to the next moves here from the table candidate.
+ALTER TABLE termbase_data.score
+    -- The log-odds of its score are the sum of these two.
+    ADD prior double precision,
+    ADD learned double precision,
+    -- |a|. This and the other new columns mean nothing once the version's detail has expired.
+    ADD length smallint NOT NULL DEFAULT 0,
+    ADD is_context_term boolean NOT NULL DEFAULT false,
+    -- Whether score_block has the same scores, so that this row can go with the version's detail.
+    ADD is_packed boolean NOT NULL DEFAULT false,
+    -- In thousandths: two bytes for each, the high one first.
+    ADD evidence bytea;
+
+-- These versions list only context terms as a candidate's neighbours, so all may count as such.
+UPDATE termbase_data.score s
+SET prior = a.prior, learned = a.learned, length = a.length, is_context_term = true, evidence = a.evidence
+FROM termbase_data.candidate a
+WHERE (a.version_id, a.term_id) = (s.version_id, s.term_id);
+
+ALTER TABLE termbase_data.term
+    -- Its place in every version's blocks of scores, counted from 0 within its corpus.
+    ADD number integer NOT NULL DEFAULT 0,
+    -- The label that goes with its packed scores, if that is not the string itself. It never changes.
+    ADD first_label text;
+WITH numbered AS MATERIALIZED (
+    SELECT corpus_id, term_id, row_number() OVER (PARTITION BY corpus_id ORDER BY term_id) - 1 AS number
+    FROM termbase_data.term
+)
+UPDATE termbase_data.term t SET number = n.number, first_label = nullif(t.label, '')
+FROM numbered n
+WHERE (n.corpus_id, n.term_id) = (t.corpus_id, t.term_id);
+
+-- Block n holds the terms whose numbers are 32n to 32n + 31, and four blocks fill a page. A term that
+-- it lacks has only zeros. src/refresh/store/score_blocks.rs says which terms fit.
+CREATE TABLE termbase_data.score_block (
+    version_id bigint NOT NULL,
+    number integer NOT NULL,
+    -- For each term: score, c_value and syntactic.
+    reals double precision[] NOT NULL,
+    -- rank, frequency_rank, c_rank, nc_rank, snc_rank, and context_factor times the number of seed terms.
+    ranks integer[] NOT NULL,
+    -- frequency, document_frequency, nested_frequency, containers, terminological and words. The last
+    -- is negative for a term that is in a thesaurus.
+    counts smallint[] NOT NULL,
+    -- NULL if all are 0.
+    semantics double precision[],
+    PRIMARY KEY (version_id, number) WITH (fillfactor = 100)
+) WITH (vacuum_truncate = false, toast.vacuum_truncate = false, toast_tuple_target = 8160);
+COMMENT ON TABLE termbase_data.score_block IS 'The scores of 32 terms in a version. Reference table.';
+
+-- Rows that versions share ----------------------------------------------------------------------------
+
+-- A row of these three tables belongs to its corpus's versions from from_version_id on, up to but not
+-- including until_version_id. That is NULL while the newest version has the row. digest is a hash of
+-- the other columns, by which a refresh finds what it need not write again.
+ALTER TABLE termbase_data.candidate RENAME TO stored_candidate;
+ALTER TABLE termbase_data.variant RENAME TO stored_variant;
+ALTER TABLE termbase_data.search_word RENAME TO stored_search_word;
+DO $$
+DECLARE
+    name text;
+BEGIN
+    FOREACH name IN ARRAY '{candidate, variant, search_word}'::text[] LOOP
+        EXECUTE format('ALTER TABLE termbase_data.stored_%s RENAME version_id TO from_version_id', name);
+        EXECUTE format(
+            'ALTER TABLE termbase_data.stored_%s ADD corpus_id bigint NOT NULL DEFAULT 0,
+                 ADD until_version_id bigint, ADD digest bigint NOT NULL DEFAULT 0', name);
+        EXECUTE format(
+            'ALTER TABLE termbase_data.stored_%1$s DROP CONSTRAINT %1$s_pkey', name);
+        EXECUTE format(
+            'UPDATE termbase_data.stored_%s r
+             SET corpus_id = v.corpus_id, until_version_id = CASE
+                 WHEN v.version_id <= c.latest_version_id THEN nullif(v.version_id, c.latest_version_id) + 1 END
+             FROM termbase_data.version v JOIN termbase_data.corpus c USING (corpus_id)
+             WHERE v.version_id = r.from_version_id', name);
+        EXECUTE format(
+            'CREATE INDEX stored_%1$s_ended_idx ON termbase_data.stored_%1$s (corpus_id)
+             WHERE until_version_id IS NOT NULL', name);
+    END LOOP;
+END
+$$;
+DROP INDEX termbase_data.variant_version_id_term_id_idx;
+ALTER TABLE termbase_data.stored_candidate
+    ADD CONSTRAINT stored_candidate_pkey PRIMARY KEY (corpus_id, term_id, from_version_id);
+ALTER TABLE termbase_data.stored_search_word
+    ADD CONSTRAINT stored_search_word_pkey PRIMARY KEY (corpus_id, term_id, from_version_id);
+ALTER TABLE termbase_data.stored_variant
+    ADD CONSTRAINT stored_variant_pkey PRIMARY KEY (corpus_id, variant_id, term_id, from_version_id);
+CREATE INDEX stored_variant_term_idx ON termbase_data.stored_variant (corpus_id, term_id);
+
+-- It lists every term within the term window. Which of them are context terms depends on the version.
+ALTER TABLE termbase_data.stored_candidate RENAME context_terms TO neighbours;
+
+ALTER TABLE termbase_data.added_spelling ADD corpus_id bigint NOT NULL DEFAULT 0;
+UPDATE termbase_data.added_spelling a SET corpus_id = v.corpus_id
+FROM termbase_data.version v WHERE v.version_id = a.version_id;
+
+COMMENT ON TABLE termbase_data.stored_candidate IS
+    'A candidate in a range of versions, with its nesting, contexts and occurrences. Distributed by term_id.';
+COMMENT ON TABLE termbase_data.stored_variant IS
+    'A spelling of a candidate in a range of versions, or a link from it. Reference table.';
+COMMENT ON TABLE termbase_data.stored_search_word IS
+    'A word in the names of the terms of a range of versions, without case or accents. Distributed by term_id.';
+
+-- The cache -------------------------------------------------------------------------------------------
+
+-- Nothing depends on it. So it has no write-ahead log, a crash empties it, and backups leave it out.
+CREATE UNLOGGED TABLE termbase_data.cache (
+    corpus_id bigint NOT NULL,
+    -- A hash of data, or 0 for the piece that lists the others.
+    piece_id bigint NOT NULL,
+    kind text NOT NULL,
+    data bytea NOT NULL,
+    PRIMARY KEY (corpus_id, kind, piece_id)
+) WITH (vacuum_truncate = false, toast.vacuum_truncate = false);
+-- Its data is compressed already.
+ALTER TABLE termbase_data.cache ALTER data SET STORAGE EXTERNAL;
+COMMENT ON TABLE termbase_data.cache IS 'A piece of a refresh''s work, for the next one. Distributed by piece_id.';
+
+CALL termbase_data.copy_to_workers('termbase_data.score_block');
+
+DO $$
+DECLARE
+    propagation text := current_setting('citus.enable_ddl_propagation', true);
+BEGIN
+    -- Citus refuses to pass these settings on to its shards.
+    SET LOCAL citus.enable_ddl_propagation = off;
+    ALTER TABLE termbase_data.stored_candidate
+        ALTER corpus_id SET STATISTICS 10, ALTER until_version_id SET STATISTICS 10;
+    ALTER TABLE termbase_data.stored_variant
+        ALTER corpus_id SET STATISTICS 10, ALTER until_version_id SET STATISTICS 10;
+    ALTER TABLE termbase_data.stored_search_word
+        ALTER corpus_id SET STATISTICS 10, ALTER until_version_id SET STATISTICS 10;
+    ALTER TABLE termbase_data.score ALTER evidence SET STATISTICS 0;
+    ALTER TABLE termbase_data.score_block ALTER version_id SET STATISTICS 10, ALTER number SET STATISTICS 10,
+        ALTER reals SET STATISTICS 0, ALTER ranks SET STATISTICS 0, ALTER counts SET STATISTICS 0,
+        ALTER semantics SET STATISTICS 0;
+    ALTER TABLE termbase_data.cache ALTER data SET STATISTICS 0;
+    PERFORM set_config('citus.enable_ddl_propagation', propagation, true);
+END
+$$;
+
+-- Each version's rows ---------------------------------------------------------------------------------
+
+CREATE VIEW termbase_data.candidate AS
+SELECT v.version_id, r.term_id, r.term, r.c_value, r.frequency, r.length, r.label_frequency, r.kept,
+    r.containers, r.context_words, r.neighbours,
+    r.match_thesauri, r.match_concepts, r.match_labels, r.match_exact, r.match_kinds,
+    r.document_ids, r.document_frequencies, r.places
+FROM termbase_data.version v
+JOIN termbase_data.stored_candidate r USING (corpus_id)
+WHERE v.has_detail AND (v.version_id BETWEEN r.from_version_id AND r.until_version_id - 1) IS NOT FALSE;
+
+CREATE VIEW termbase_data.search_word AS
+SELECT v.version_id, r.term_id, r.pairs, r.uses, r.word, r.term_ids
+FROM termbase_data.version v
+JOIN termbase_data.stored_search_word r USING (corpus_id)
+WHERE v.has_detail AND (v.version_id BETWEEN r.from_version_id AND r.until_version_id - 1) IS NOT FALSE;
+
+-- The union lies inside the join, so that the planner can look a row up in both tables.
+CREATE OR REPLACE VIEW termbase_data.spelling AS
+SELECT v.version_id, r.variant_id, r.term_id, r.frequency, r.merged, r.kind, r.variant
+FROM termbase_data.version v
+JOIN (
+    SELECT corpus_id, from_version_id, until_version_id, variant_id, term_id, frequency, merged, kind, variant
+    FROM termbase_data.stored_variant
+    UNION ALL
+    SELECT corpus_id, version_id, version_id + 1, variant_id, term_id, 0, true, kind, variant
+    FROM termbase_data.added_spelling
+) r USING (corpus_id)
+WHERE v.has_detail AND (v.version_id BETWEEN r.from_version_id AND r.until_version_id - 1) IS NOT FALSE;
+
+-- Where the scores of each kept version are. Its rows in score are found by its own id. Once it has
+-- no detail, most are in blocks, which are found through the terms of its corpus.
+CREATE VIEW termbase_data.score_source AS
+WITH sources AS MATERIALIZED (
+    SELECT c.corpus_id, c.name AS corpus, c.latest_version_id, v.version_id, v.number AS version,
+        is_packed, CASE WHEN is_packed THEN c.corpus_id ELSE v.version_id END AS owner_id,
+        (v.settings ->> 'c_weight')::float8 AS c_weight,
+        (v.settings ->> 'context_weight')::float8 AS context_weight,
+        greatest(v.seed_terms, 1)::float8 AS seed_terms
+    FROM termbase_data.version v
+    JOIN termbase_data.corpus c USING (corpus_id)
+    CROSS JOIN unnest(ARRAY[false, true]) AS is_packed
+    WHERE v.number IS NOT NULL AND v.has_scores AND NOT (is_packed AND v.has_detail)
+)
+SELECT * FROM sources;
+
+-- The scores of every kept version. The NC-value and the SNC-value of a packed term are computed as the
+-- extractor computes them, and come out the same to the last bit.
+CREATE VIEW termbase_data.kept_score AS
+SELECT *,
+    coalesce(stored_nc_value, c_weight * c_value + context_weight * context_factor) AS nc_value,
+    coalesce(stored_snc_value, c_weight * c_value + context_weight * context_factor + syntactic + semantic) AS snc_value
+FROM (
+    SELECT p.corpus_id, p.corpus, p.latest_version_id, p.version_id, p.version, p.c_weight, p.context_weight,
+        s.term_id, s.term, s.first_version_id, s.nc_value AS stored_nc_value, s.snc_value AS stored_snc_value,
+        coalesce(s.score, b.reals[3 * place + 1]) AS score,
+        coalesce(s.c_value, b.reals[3 * place + 2]) AS c_value,
+        coalesce(s.syntactic, b.reals[3 * place + 3]) AS syntactic,
+        coalesce(s.rank, b.ranks[6 * place + 1]) AS rank,
+        coalesce(s.frequency_rank, b.ranks[6 * place + 2]) AS frequency_rank,
+        coalesce(s.c_rank, b.ranks[6 * place + 3]) AS c_rank,
+        coalesce(s.nc_rank, b.ranks[6 * place + 4]) AS nc_rank,
+        coalesce(s.snc_rank, b.ranks[6 * place + 5]) AS snc_rank,
+        coalesce(s.context_factor, b.ranks[6 * place + 6] / p.seed_terms) AS context_factor,
+        coalesce(s.frequency, b.counts[6 * place + 1]) AS frequency,
+        coalesce(s.document_frequency, b.counts[6 * place + 2]) AS document_frequency,
+        coalesce(s.nested_frequency, b.counts[6 * place + 3]) AS nested_frequency,
+        coalesce(s.containers, b.counts[6 * place + 4]) AS containers,
+        coalesce(s.terminological, b.counts[6 * place + 5]) AS terminological,
+        coalesce(s.words, abs(b.counts[6 * place + 6])) AS words,
+        coalesce(s.in_thesaurus, b.counts[6 * place + 6] < 0) AS in_thesaurus,
+        coalesce(s.semantic, b.semantics[place + 1], 0) AS semantic
+    FROM termbase_data.score_source p
+    JOIN (
+        SELECT false AS is_packed, version_id AS owner_id, term_id, term, first_version_id,
+            NULL::integer AS block, NULL::integer AS place, score, c_value, nc_value, snc_value, syntactic,
+            context_factor, semantic, terminological, rank, frequency_rank, c_rank, nc_rank, snc_rank,
+            frequency, document_frequency, nested_frequency, containers, words, in_thesaurus
+        FROM termbase_data.score
+        UNION ALL
+        SELECT true, corpus_id, term_id, coalesce(first_label, term), first_version_id,
+            number / 32, number % 32, NULL, NULL, NULL, NULL, NULL,
+            NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+            NULL, NULL, NULL, NULL, NULL, NULL
+        FROM termbase_data.term
+    ) s USING (is_packed, owner_id)
+    LEFT JOIN termbase_data.score_block b ON (b.version_id, b.number) = (p.version_id, s.block)
+) unpacked
+WHERE rank > 0;
+
+-- The context terms near one candidate.
+CREATE FUNCTION termbase_data.context_terms_of(version_id bigint, term_id bigint)
+RETURNS TABLE (count integer, item text, similarity double precision, id bigint)
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    list text := (SELECT a.neighbours FROM termbase_data.candidate a WHERE (a.version_id, a.term_id) = ($1, $2));
+    near bigint[] := ARRAY(SELECT d.id FROM termbase_data.items(list) d);
+    chosen bigint[] := ARRAY(
+        SELECT s.term_id FROM termbase_data.score s
+        WHERE s.version_id = $1 AND s.term_id = ANY(near) AND s.is_context_term);
+BEGIN
+    RETURN QUERY SELECT * FROM termbase_data.items(list) d WHERE d.id IN (SELECT unnest(chosen));
+END
+$$;
+
+-- Deletes the strings that no kept version has. With a version's id, it deletes instead those that no
+-- other has. The caller holds the refresh lock.
+CREATE FUNCTION termbase_data.forget_terms(corpus_id bigint, version_id bigint) RETURNS void
+LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
+DECLARE
+    latest bigint := (SELECT c.latest_version_id FROM termbase_data.corpus c WHERE c.corpus_id = $1);
+    ids bigint[] := ARRAY(
+        SELECT t.term_id FROM termbase_data.term t WHERE t.corpus_id = $1
+        EXCEPT SELECT s.term_id FROM termbase_data.score s WHERE s.version_id = latest);
+BEGIN
+    IF $2 IS NOT NULL THEN
+        ids := ARRAY(SELECT s.term_id FROM termbase_data.kept_score s WHERE s.version_id = $2 AND s.term_id = ANY(ids));
+    END IF;
+    ids := ARRAY(
+        SELECT unnest(ids)
+        EXCEPT SELECT s.term_id FROM termbase_data.kept_score s
+        WHERE s.corpus_id = $1 AND s.version_id IS DISTINCT FROM $2 AND s.term_id = ANY(ids));
+    DELETE FROM termbase_data.term t WHERE t.corpus_id = $1 AND t.term_id = ANY(ids);
+END
+$$;
+
+-- The views that read those ---------------------------------------------------------------------------
+
+CREATE OR REPLACE VIEW termbase_data.shown AS
+SELECT c.corpus_id, a.term_id, a.term
+FROM termbase_data.corpus c JOIN termbase_data.candidate a ON a.version_id = c.latest_version_id;
+
+CREATE OR REPLACE VIEW termbase_data.latest_candidate AS
+SELECT c.latest_version_id AS version_id, r.term_id, r.term
+FROM termbase_data.corpus c
+JOIN termbase_data.stored_candidate r USING (corpus_id)
+WHERE (c.latest_version_id BETWEEN r.from_version_id AND r.until_version_id - 1) IS NOT FALSE;
+
+CREATE OR REPLACE VIEW termbase.term_history AS
+SELECT s.corpus, s.version, s.term, s.term_id, s.words, s.frequency, s.document_frequency,
+    s.nested_frequency, s.containers, s.c_value, s.nc_value, s.snc_value, s.score, s.rank,
+    -- A term of an older version may have gone into another since.
+    CASE WHEN j.verdict IS NOT NULL OR s.version_id = s.latest_version_id THEN j.verdict ELSE (
+        SELECT m.verdict FROM termbase_data.alias a JOIN termbase_data.judged_term m USING (term_id)
+        WHERE (a.version_id, a.variant_id, m.corpus_id) = (s.latest_version_id, s.term_id, s.corpus_id)
+        LIMIT 1)
+    END AS verdict,
+    first.created_at AS first_seen_at,
+    s.context_factor, s.syntactic, s.terminological, s.semantic,
+    s.frequency_rank, s.c_rank, s.nc_rank, s.snc_rank, s.in_thesaurus
+FROM termbase_data.kept_score s
+LEFT JOIN termbase_data.version first ON first.version_id = s.first_version_id
+LEFT JOIN termbase_data.judged_term j ON (j.corpus_id, j.term_id) = (s.corpus_id, s.term_id);
+
+CREATE OR REPLACE VIEW termbase.candidates AS
+SELECT p.corpus, p.version, a.term, a.term_id, a.frequency, a.c_value, a.kept, a.length
+FROM termbase_data.published p
+JOIN termbase_data.candidate a USING (version_id);
+
+CREATE OR REPLACE VIEW termbase.nesting AS
+SELECT p.corpus, p.version, a.term, a.term_id, n.item AS container, n.id AS container_id,
+    n.count AS contribution
+FROM termbase_data.published p
+JOIN termbase_data.candidate a USING (version_id), termbase_data.items(a.containers) n;
+
+CREATE OR REPLACE VIEW termbase.contexts AS
+SELECT p.corpus, p.version, a.term, a.term_id, w.item AS word, w.count AS frequency
+FROM termbase_data.published p
+JOIN termbase_data.candidate a USING (version_id), termbase_data.items(a.context_words) w;
+
+CREATE OR REPLACE VIEW termbase.context_terms AS
+SELECT p.corpus, p.version, a.term, a.term_id, d.item AS context_term, d.id AS context_term_id,
+    d.count AS frequency, d.similarity
+FROM termbase_data.published p
+JOIN termbase_data.candidate a USING (version_id)
+CROSS JOIN termbase_data.items(a.neighbours) d
+-- They lie on other shards, so Citus needs them in a subquery.
+JOIN (SELECT version_id, term_id FROM termbase_data.score WHERE is_context_term) chosen
+    ON (chosen.version_id, chosen.term_id) = (p.version_id, d.id);
+
+CREATE OR REPLACE VIEW termbase.score_parts AS
+SELECT p.corpus, p.version, s.term, s.term_id, e.evidence, x.value, e.average,
+    coalesce(e.weight * (x.value - e.average), s.learned) AS contribution
+FROM termbase_data.published p
+JOIN termbase_data.version v USING (version_id)
+JOIN termbase_data.score s USING (version_id)
+-- The last of these has neither an average nor a weight.
+CROSS JOIN unnest(v.evidence_names || 'verdicts'::text, v.evidence_means,
+    CASE s.length WHEN 1 THEN v.word_weights ELSE v.phrase_weights END) WITH ORDINALITY AS e (evidence, average, weight, n)
+CROSS JOIN LATERAL (
+    SELECT CASE WHEN e.weight IS NOT NULL THEN
+        ((get_byte(s.evidence, 2 * n::int - 2) << 24 >> 16) + get_byte(s.evidence, 2 * n::int - 1)) / 1000::float8
+    END AS value
+) x
+WHERE v.has_detail AND s.evidence IS NOT NULL;
+
+CREATE OR REPLACE VIEW termbase.variants AS
+SELECT p.corpus, a.term, a.term_id, v.variant, v.variant_id, v.kind, v.frequency, v.merged
+FROM termbase_data.latest p
+JOIN termbase_data.spelling v USING (version_id)
+JOIN termbase_data.candidate a USING (version_id, term_id)
+WHERE a.kept
+UNION ALL
+SELECT p.corpus, a.term, a.term_id, a.term, a.term_id, 'label', a.label_frequency, true
+FROM termbase_data.latest p
+JOIN termbase_data.candidate a USING (version_id)
+WHERE a.kept AND a.label_frequency IS NOT NULL;
+
+CREATE OR REPLACE VIEW termbase.term_documents AS
+SELECT p.corpus, a.term, a.term_id, d.key AS document, o.frequency
+FROM termbase_data.latest p
+JOIN termbase_data.candidate a USING (version_id)
+CROSS JOIN unnest(a.document_ids, a.document_frequencies) AS o (document_id, frequency)
+-- Citus joins tables that are distributed differently only through a subquery.
+JOIN (SELECT corpus_id, document_id, key FROM termbase_data.document) d
+    ON (d.corpus_id, d.document_id) = (p.corpus_id, o.document_id)
+WHERE a.kept;
+
+CREATE OR REPLACE VIEW termbase.thesaurus_matches AS
+SELECT p.corpus, a.term, a.term_id, m.thesaurus, m.concept, m.label, m.exact,
+    coalesce(m.kind, CASE WHEN m.exact THEN 'label' ELSE 'head' END) AS kind
+FROM termbase_data.latest p
+JOIN termbase_data.candidate a USING (version_id),
+    unnest(a.match_thesauri, a.match_concepts, a.match_labels, a.match_exact, a.match_kinds)
+        AS m (thesaurus, concept, label, exact, kind);
+
+CREATE OR REPLACE VIEW termbase.term_years AS
+SELECT p.corpus, a.term, a.term_id, d.year, count(*) AS documents,
+    count(*)::double precision / d.year_documents AS share, d.year_documents
+FROM termbase_data.latest p
+JOIN termbase_data.candidate a USING (version_id)
+CROSS JOIN unnest(a.document_ids) AS o (document_id)
+JOIN (
+    SELECT corpus_id, document_id, year, count(*) OVER (PARTITION BY corpus_id, year) AS year_documents
+    FROM termbase_data.ranked_document WHERE year IS NOT NULL
+) d ON (d.corpus_id, d.document_id) = (p.corpus_id, o.document_id)
+WHERE a.kept
+GROUP BY p.corpus, a.term, a.term_id, d.year, d.year_documents;
+
+CREATE OR REPLACE FUNCTION termbase.diff(corpus text, from_version integer, to_version integer)
+RETURNS TABLE (
+    term text, term_id bigint, change text, old_rank integer, new_rank integer,
+    old_score double precision, new_score double precision
+)
+LANGUAGE plpgsql STABLE STRICT SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+#variable_conflict use_column
+DECLARE
+    earlier bigint := termbase_data.version_id($1, $2);
+    later bigint := termbase_data.version_id($1, $3);
+BEGIN
+    RETURN QUERY
+    WITH a AS MATERIALIZED (
+        SELECT term_id, term, rank, score FROM termbase_data.kept_score WHERE version_id = earlier
+    ), b AS MATERIALIZED (
+        SELECT term_id, term, rank, score FROM termbase_data.kept_score WHERE version_id = later
+    )
+    SELECT coalesce(b.term, a.term), term_id,
+        CASE
+            WHEN a.rank IS NULL THEN 'arrived'
+            WHEN b.rank IS NULL THEN 'left'
+            WHEN b.rank < a.rank THEN 'rose'
+            ELSE 'fell'
+        END,
+        a.rank, b.rank, a.score, b.score
+    FROM a FULL JOIN b USING (term_id)
+    WHERE a.rank IS DISTINCT FROM b.rank
+    ORDER BY least(a.rank, b.rank), b.rank;
+END
+$$;
+
+ALTER TABLE termbase_data.stored_candidate DROP prior, DROP learned, DROP evidence;
