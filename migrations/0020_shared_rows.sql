@@ -175,65 +175,67 @@ JOIN (
 ) r USING (corpus_id)
 WHERE v.has_detail AND (v.version_id BETWEEN r.from_version_id AND r.until_version_id - 1) IS NOT FALSE;
 
--- Where the scores of each kept version are. Its rows in score are found by its own id. Once it has
--- no detail, most are in blocks, which are found through the terms of its corpus.
-CREATE VIEW termbase_data.score_source AS
-WITH sources AS MATERIALIZED (
-    SELECT c.corpus_id, c.name AS corpus, c.latest_version_id, v.version_id, v.number AS version,
-        is_packed, CASE WHEN is_packed THEN c.corpus_id ELSE v.version_id END AS owner_id,
-        (v.settings ->> 'c_weight')::float8 AS c_weight,
-        (v.settings ->> 'context_weight')::float8 AS context_weight,
-        greatest(v.seed_terms, 1)::float8 AS seed_terms
-    FROM termbase_data.version v
-    JOIN termbase_data.corpus c USING (corpus_id)
-    CROSS JOIN unnest(ARRAY[false, true]) AS is_packed
-    WHERE v.number IS NOT NULL AND v.has_scores AND NOT (is_packed AND v.has_detail)
-)
-SELECT * FROM sources;
-
--- The scores of every kept version. The NC-value and the SNC-value of a packed term are computed as the
--- extractor computes them, and come out the same to the last bit.
+-- The scores of every kept version. Once it has no detail, most of them are in its blocks.
 CREATE VIEW termbase_data.kept_score AS
-SELECT *,
-    coalesce(stored_nc_value, c_weight * c_value + context_weight * context_factor) AS nc_value,
-    coalesce(stored_snc_value, c_weight * c_value + context_weight * context_factor + syntactic + semantic) AS snc_value
+SELECT p.corpus_id, p.corpus, p.latest_version_id, p.version_id, p.version, s.*
 FROM (
-    SELECT p.corpus_id, p.corpus, p.latest_version_id, p.version_id, p.version, p.c_weight, p.context_weight,
-        s.term_id, s.term, s.first_version_id, s.nc_value AS stored_nc_value, s.snc_value AS stored_snc_value,
-        coalesce(s.score, b.reals[3 * place + 1]) AS score,
-        coalesce(s.c_value, b.reals[3 * place + 2]) AS c_value,
-        coalesce(s.syntactic, b.reals[3 * place + 3]) AS syntactic,
-        coalesce(s.rank, b.ranks[6 * place + 1]) AS rank,
-        coalesce(s.frequency_rank, b.ranks[6 * place + 2]) AS frequency_rank,
-        coalesce(s.c_rank, b.ranks[6 * place + 3]) AS c_rank,
-        coalesce(s.nc_rank, b.ranks[6 * place + 4]) AS nc_rank,
-        coalesce(s.snc_rank, b.ranks[6 * place + 5]) AS snc_rank,
-        coalesce(s.context_factor, b.ranks[6 * place + 6] / p.seed_terms) AS context_factor,
-        coalesce(s.frequency, b.counts[6 * place + 1]) AS frequency,
-        coalesce(s.document_frequency, b.counts[6 * place + 2]) AS document_frequency,
-        coalesce(s.nested_frequency, b.counts[6 * place + 3]) AS nested_frequency,
-        coalesce(s.containers, b.counts[6 * place + 4]) AS containers,
-        coalesce(s.terminological, b.counts[6 * place + 5]) AS terminological,
-        coalesce(s.words, abs(b.counts[6 * place + 6])) AS words,
-        coalesce(s.in_thesaurus, b.counts[6 * place + 6] < 0) AS in_thesaurus,
-        coalesce(s.semantic, b.semantics[place + 1], 0) AS semantic
-    FROM termbase_data.score_source p
-    JOIN (
-        SELECT false AS is_packed, version_id AS owner_id, term_id, term, first_version_id,
-            NULL::integer AS block, NULL::integer AS place, score, c_value, nc_value, snc_value, syntactic,
-            context_factor, semantic, terminological, rank, frequency_rank, c_rank, nc_rank, snc_rank,
-            frequency, document_frequency, nested_frequency, containers, words, in_thesaurus
-        FROM termbase_data.score
+    -- As in the view published, Citus must read this once for a query.
+    WITH kept AS MATERIALIZED (
+        SELECT c.corpus_id, c.name AS corpus, c.latest_version_id, v.version_id, v.number AS version, v.has_detail,
+            (v.settings ->> 'c_weight')::float8 AS c_weight,
+            (v.settings ->> 'context_weight')::float8 AS context_weight,
+            greatest(v.seed_terms, 1)::float8 AS seed_terms
+        FROM termbase_data.version v
+        JOIN termbase_data.corpus c USING (corpus_id)
+        WHERE v.number IS NOT NULL AND v.has_scores
+    )
+    SELECT * FROM kept
+) p
+CROSS JOIN LATERAL (
+    SELECT term_id, term, first_version_id, score, c_value, nc_value, snc_value,
+        context_factor, syntactic, semantic, terminological, rank, frequency_rank, c_rank, nc_rank, snc_rank,
+        frequency, document_frequency, nested_frequency, containers, words, in_thesaurus
+    FROM termbase_data.score WHERE version_id = p.version_id
+    UNION ALL
+    SELECT * FROM (
+        -- The NC-value and the SNC-value are computed as the extractor does it, and so to the same last bit.
+        SELECT term_id, term, first_version_id, score, c_value,
+            p.c_weight * c_value + p.context_weight * context_factor AS nc_value,
+            p.c_weight * c_value + p.context_weight * context_factor + syntactic + semantic AS snc_value,
+            context_factor, syntactic, semantic, terminological, rank, frequency_rank, c_rank, nc_rank, snc_rank,
+            frequency, document_frequency, nested_frequency, containers, abs(words) AS words, words < 0 AS in_thesaurus
+        FROM (
+            SELECT t.term_id, coalesce(t.first_label, t.term) AS term, t.first_version_id,
+                reals[3 * place + 1] AS score,
+                reals[3 * place + 2] AS c_value,
+                reals[3 * place + 3] AS syntactic,
+                ranks[6 * place + 1] AS rank,
+                ranks[6 * place + 2] AS frequency_rank,
+                ranks[6 * place + 3] AS c_rank,
+                ranks[6 * place + 4] AS nc_rank,
+                ranks[6 * place + 5] AS snc_rank,
+                ranks[6 * place + 6] / p.seed_terms AS context_factor,
+                counts[6 * place + 1]::integer AS frequency,
+                counts[6 * place + 2]::integer AS document_frequency,
+                counts[6 * place + 3]::integer AS nested_frequency,
+                counts[6 * place + 4]::integer AS containers,
+                counts[6 * place + 5]::bigint AS terminological,
+                counts[6 * place + 6]::integer AS words,
+                coalesce(semantics[place + 1], 0) AS semantic
+            FROM (SELECT *, number % 32 AS place FROM termbase_data.term) t
+            JOIN termbase_data.score_block b ON b.number = t.number / 32
+            WHERE (t.corpus_id, b.version_id) = (p.corpus_id, p.version_id) AND NOT p.has_detail
+        ) unpacked
+        -- This adds no row. But only in a branch of a union does the planner look for conditions that
+        -- contradict each other, so that rank <= 100 reads no block.
         UNION ALL
-        SELECT true, corpus_id, term_id, coalesce(first_label, term), first_version_id,
-            number / 32, number % 32, NULL, NULL, NULL, NULL, NULL,
-            NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-            NULL, NULL, NULL, NULL, NULL, NULL
-        FROM termbase_data.term
-    ) s USING (is_packed, owner_id)
-    LEFT JOIN termbase_data.score_block b ON (b.version_id, b.number) = (p.version_id, s.block)
-) unpacked
-WHERE rank > 0;
+        SELECT term_id, term, first_version_id, score, c_value, nc_value, snc_value,
+            context_factor, syntactic, semantic, terminological, rank, frequency_rank, c_rank, nc_rank, snc_rank,
+            frequency, document_frequency, nested_frequency, containers, words, in_thesaurus
+        FROM termbase_data.score WHERE false
+    ) packed
+    WHERE rank > 1000 AND frequency_rank > 1000 AND c_rank > 1000 AND nc_rank > 1000 AND snc_rank > 1000
+) s;
 
 -- The context terms near one candidate.
 CREATE FUNCTION termbase_data.context_terms_of(version_id bigint, term_id bigint)

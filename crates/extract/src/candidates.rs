@@ -288,7 +288,8 @@ pub(super) fn count(
         })
     };
     let (mut candidates, mut runs) = (Vec::new(), PackedList::<Vec<u32>>::default());
-    strings::count(corpus, settings, history, describe, |described| {
+    let matches = strings::sign(corpus, settings, history)?;
+    strings::count(matches, describe, |described| {
         if let Some((mut candidate, words)) = described {
             candidate.run = runs.len() as u32;
             runs.push(&words);

@@ -43,6 +43,7 @@ mod history;
 mod indexer;
 mod interner;
 mod measures;
+mod measuring;
 mod nc_value;
 mod order;
 mod pipeline;

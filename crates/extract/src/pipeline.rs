@@ -2,7 +2,7 @@
 //!
 //! An [`Indexer`](crate::Indexer) turns passages into an [`IndexedCorpus`] of interned words and
 //! filter matches. [`CandidateSet::count`] counts the candidates and gives them their C-values, and
-//! [`CandidateSet::rank`] takes their [`measures`] and computes the other scores. The preset `tuned` adds two steps: it merges
+//! [`CandidateSet::rank`] takes their [`Measures`] and computes the other scores. The preset `tuned` adds two steps: it merges
 //! [`variants`] before the C-value, and computes its own [`score`](crate::score) at the end.
 //!
 //! Only the tables of words and of candidates stay in memory. Data that grows with the text goes to
@@ -19,7 +19,7 @@ use crate::corpus::IndexedCorpus;
 use crate::error::Result;
 use crate::extraction::{Extraction, ScoredTerm};
 use crate::history::CorpusHistory;
-use crate::measures::{self, Measures};
+use crate::measures::Measures;
 use crate::nc_value::{WordWeights, nc_value};
 use crate::order::{self, Ranks};
 use crate::score::{self, LogOdds};
@@ -29,7 +29,7 @@ use crate::spill::MemorySize;
 use crate::subjects::{self, DocumentSubjects, Terminology};
 use crate::thesaurus::{Aliases, Thesaurus, ThesaurusMatches};
 use crate::variants::{self, VerdictConflict};
-use crate::{c_value, steering};
+use crate::{c_value, measuring, steering};
 
 /// The candidates with their C-values. Ranking is a separate step, so that a caller can first fetch
 /// only those labels of a large thesaurus that the candidates could match.
@@ -131,7 +131,7 @@ impl CandidateSet {
             Some(measures) => (measures, None),
             None => {
                 let (mut measures, places) =
-                    measures::take(corpus, (&candidates, runs), &kept, settings)?;
+                    measuring::take(corpus, (&candidates, runs), &kept, settings)?;
                 if settings.weights.is_some() {
                     // A term's own verdict must not affect its score, so these seeds come from the
                     // C-value alone.

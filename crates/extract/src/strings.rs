@@ -7,7 +7,7 @@ use bytemuck::cast_slice;
 use foldhash::HashSet;
 
 use super::corpus::{CapitalisedWord, IndexedCorpus, TaggedWord, Vocabulary};
-use super::external_sort::{self, SortedPartition};
+use super::external_sort::{self, Partitions, SortedPartition};
 use super::{CorpusHistory, Settings};
 use crate::error::Result;
 
@@ -50,15 +50,19 @@ impl CountedString<'_> {
     }
 }
 
-/// Applies `describe` to each string, and passes the results to `consume`. Strings with the same
-/// signature arrive together, sorted by their text.
-pub(super) fn count<T: Send>(
-    corpus: &IndexedCorpus,
+/// The filter's matches, partitioned by their signatures.
+pub(super) struct SignedMatches<'a> {
+    partitions: Partitions,
+    vocabulary: &'a Vocabulary,
+    min_frequency: usize,
+    named: HashSet<u64>,
+}
+
+pub(super) fn sign<'a>(
+    corpus: &'a IndexedCorpus,
     settings: &Settings,
     history: &CorpusHistory,
-    describe: impl Fn(&CountedString) -> T + Sync,
-    mut consume: impl FnMut(T),
-) -> Result<()> {
+) -> Result<SignedMatches<'a>> {
     let signatures = SignatureHasher::new(&corpus.vocabulary, settings, history, corpus.matches());
     let partitions = external_sort::partition(
         corpus,
@@ -86,6 +90,21 @@ pub(super) fn count<T: Send>(
             }
         },
     )?;
+    Ok(SignedMatches {
+        partitions,
+        vocabulary: &corpus.vocabulary,
+        min_frequency: settings.effective_min_frequency() as usize,
+        named: signatures.named,
+    })
+}
+
+/// Applies `describe` to each string, and passes the results to `consume`. Strings with the same
+/// signature arrive together, sorted by their text.
+pub(super) fn count<T: Send>(
+    matches: SignedMatches,
+    describe: impl Fn(&CountedString) -> T + Sync,
+    mut consume: impl FnMut(T),
+) -> Result<()> {
     let describe_partition = |part: SortedPartition<Vec<u32>>| {
         let (mut described, mut all) = (Vec::new(), Vec::new());
         for bucket in part.keys.clone() {
@@ -93,16 +112,16 @@ pub(super) fn count<T: Send>(
             all.extend(part.of(bucket).map(read_record));
             all.sort_by_key(|it| it.signature);
             for group in all.chunk_by_mut(|a, b| a.signature == b.signature) {
-                if group.len() >= settings.effective_min_frequency() as usize
-                    || signatures.named.contains(&group[0].signature)
+                if group.len() >= matches.min_frequency
+                    || matches.named.contains(&group[0].signature)
                 {
-                    described.extend(strings(group, &corpus.vocabulary, &describe));
+                    described.extend(strings(group, matches.vocabulary, &describe));
                 }
             }
         }
         Ok(described)
     };
-    partitions.sort(describe_partition, |some| {
+    matches.partitions.sort(describe_partition, |some| {
         some.into_iter().for_each(&mut consume)
     })
 }

@@ -65,10 +65,12 @@ impl Tag {
         Self::Conjunction,
     ];
 
+    #[inline]
     pub fn from_code(code: usize) -> Option<Self> {
         Self::BY_CODE.get(code).copied()
     }
 
+    #[inline]
     pub fn class(self) -> Class {
         match self {
             Self::Noun | Self::PluralNoun | Self::ProperNoun => Class::Noun,

@@ -193,6 +193,13 @@ async fn write_rows(
     identities: &Arc<Identities>,
 ) -> DbResult<()> {
     let ids = (corpus.id, id);
+    // Without candidates to write, the second connection takes half of the scores.
+    let batches = ranking.measures.batches();
+    let split = if ranking.has_details() {
+        batches
+    } else {
+        batches / 2
+    };
     let second = async {
         let mut second = db.config.connect().await?;
         let mut transaction = second.begin().await?;
@@ -200,13 +207,14 @@ async fn write_rows(
         if ranking.has_details() {
             write_candidates(&mut transaction, ids, ranking).await?;
         }
+        write_scores(&mut transaction, id, ranking, identities, split..batches).await?;
         write_context_words(&mut transaction, id, ranking).await?;
         transaction.commit().await?;
         Ok::<_, DbError>(second.close().await?)
     };
     let first = async {
         let connection = &mut db.connection;
-        write_scores(connection, id, ranking, identities).await?;
+        write_scores(connection, id, ranking, identities, 0..split).await?;
         write_score_blocks(connection, id, ranking, identities).await?;
         (identities.write_new_terms(connection, corpus, id, ranking)).await?;
         if ranking.has_details() {

@@ -1,5 +1,6 @@
 //! Writes the rows that a version has to itself: its scores, and the weights of its context words.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::BytesMut;
@@ -58,25 +59,26 @@ const CONTEXT_WORD: CopyTable<5> = CopyTable {
     ],
 };
 
-/// Writes `score` in the order of the terms' ids, which is the cheapest for filling its index.
+/// Writes the scores of some batches of terms. They are in the order of their ids, which is the cheapest
+/// for filling the index.
 pub(super) async fn write_scores(
     connection: &mut PgConnection,
     version_id: VersionId,
     ranking: &Arc<Extraction>,
     identities: &Arc<Identities>,
+    batches: Range<usize>,
 ) -> DbResult<()> {
-    let batches = ranking.measures.batches();
     let (ranking, identities) = (ranking.clone(), identities.clone());
     let encode = move |batch| {
         let (mut rows, mut written) = (BytesMut::new(), Ok(()));
-        ranking.for_each_term(batch, |term, evidence| {
+        ranking.for_each_term(batches.start + batch, |term, evidence| {
             if written.is_ok() {
                 written = write_score(&mut rows, version_id, &ranking, &identities, term, evidence);
             }
         })?;
         written.map(|()| rows)
     };
-    let chunks = background::produce(batches, rayon::current_num_threads(), encode);
+    let chunks = background::produce(batches.len(), rayon::current_num_threads(), encode);
     SCORE.copy_encoded(connection, chunks).await
 }
 

@@ -36,16 +36,13 @@ WHERE corpus = $1 AND version = $2
     ))
     AND ($14::int8[] IS NULL OR term_id = ANY($14))
     AND ($10::int4 IS NULL OR rank <= $10)
-    -- The top of every ranking stays in the table score, which has an index on it.
-    AND ($13::int4 IS NULL OR term_id = ANY(ARRAY(
-        SELECT term_id FROM termbase_data.score
-        WHERE version_id = $11 AND $13 >= CASE $3
-            WHEN 'score' THEN rank
-            WHEN 'c' THEN c_rank
-            WHEN 'nc' THEN nc_rank
-            WHEN 'snc' THEN snc_rank
-            WHEN 'frequency' THEN frequency_rank
-        END)))
+    AND ($13::int4 IS NULL OR $13 >= CASE $3
+        WHEN 'score' THEN rank
+        WHEN 'c' THEN c_rank
+        WHEN 'nc' THEN nc_rank
+        WHEN 'snc' THEN snc_rank
+        WHEN 'frequency' THEN frequency_rank
+    END)
     AND NOT ($7 AND in_thesaurus)
     AND ($8::timestamptz IS NULL OR first_seen_at >= $8)
 ORDER BY CASE $3

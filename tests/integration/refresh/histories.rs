@@ -300,7 +300,7 @@ fn with_enough_terms_to_be_packed() {
     for preset in ["tuned", "paper"] {
         let mut history = go_through(LANGUAGES[0], preset, 130, seed());
         let packed = history.session.sql(
-            "SELECT count(*) FROM termbase_data.kept_score WHERE corpus = 'kept' AND stored_nc_value IS NULL",
+            "SELECT count(*) - (SELECT count(*) FROM termbase_data.score) FROM termbase_data.kept_score",
         );
         assert!(
             packed[0].parse::<u32>().unwrap() > 300,

@@ -20,7 +20,7 @@ const IN_COMPOUND: u32 = 1 << 31;
 /// repetitive text, an entry for each of those times would take most of the memory.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
-pub(super) struct NeighbourCount(u32);
+pub(crate) struct NeighbourCount(u32);
 
 impl NeighbourCount {
     const MAX_TIMES: u32 = 16;
@@ -33,11 +33,11 @@ impl NeighbourCount {
         record.extend(runs.map(|run| run[0] * Self::MAX_TIMES + (run.len() as u32 - 1)));
     }
 
-    pub(super) fn candidate(self) -> u32 {
+    pub(crate) fn candidate(self) -> u32 {
         self.0 / Self::MAX_TIMES
     }
 
-    pub(super) fn times(self) -> u32 {
+    pub(crate) fn times(self) -> u32 {
         self.0 % Self::MAX_TIMES + 1
     }
 }
@@ -69,7 +69,7 @@ impl<'a> Excerpt<'a> {
     }
 
     /// Returns the other terms within the term window. A term may be listed more than once.
-    pub(super) fn neighbours(self) -> &'a [NeighbourCount] {
+    pub(crate) fn neighbours(self) -> &'a [NeighbourCount] {
         cast_slice(&self.0[4 + self.sizes().iter().sum::<usize>()..])
     }
 
@@ -83,7 +83,7 @@ impl<'a> Excerpt<'a> {
     }
 
     /// Returns the index of its passage, its first character there, and its length in characters.
-    pub(super) fn place(self) -> [u32; 3] {
+    pub(crate) fn place(self) -> [u32; 3] {
         [self.0[0], self.0[1], self.0[3] & u32::from(MAX_CHARS)]
     }
 
@@ -98,7 +98,7 @@ impl<'a> Excerpt<'a> {
 
 /// The excerpts of one candidate, by document and then in reading order.
 #[derive(Clone, Copy)]
-pub(crate) struct Occurrences<'a>(pub(super) Records<'a>);
+pub(crate) struct Occurrences<'a>(pub(crate) Records<'a>);
 
 impl<'a> Occurrences<'a> {
     pub(crate) fn iter(self) -> impl Iterator<Item = Excerpt<'a>> + Clone {
@@ -108,7 +108,7 @@ impl<'a> Occurrences<'a> {
 
 /// Cuts out every excerpt, under the key `keys[candidate]`. `topicality` rates a sentence, and each
 /// excerpt stores the rating of its own.
-pub(super) fn cut(
+pub(crate) fn cut(
     corpus: &IndexedCorpus,
     (candidates, runs): (&[Candidate], &RunIndex),
     keys: &[u32],

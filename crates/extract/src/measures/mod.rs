@@ -3,9 +3,8 @@
 //! Given the candidates, no verdict changes any of it. So [`Measures`] can be kept, and the terms
 //! scored again from them.
 
-mod excerpts;
+pub(crate) mod excerpts;
 mod places;
-mod take;
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut, pod_collect_to_vec, pod_read_unaligned};
 use rayon::prelude::*;
@@ -13,15 +12,14 @@ use rayon::prelude::*;
 pub(crate) use self::excerpts::Occurrences;
 pub use self::places::OccurrenceSpan;
 pub(crate) use self::places::Places;
-pub(crate) use self::take::take;
 use crate::error::Result;
 use crate::spill::{MemoryBudget, SpillBlock, SpillStore};
 
 /// The measures of a ranking's terms, in batches. The terms are in the order of their ids.
 pub struct Measures {
     /// Each holds its terms' records, one after the other.
-    batches: Vec<SpillBlock<u32>>,
-    store: SpillStore,
+    pub(crate) batches: Vec<SpillBlock<u32>>,
+    pub(crate) store: SpillStore,
     /// The share of the corpus's words that are nouns and adjectives of its subject.
     pub(crate) density: f64,
 }
@@ -67,7 +65,7 @@ pub(crate) struct TermMeasures<'a> {
 }
 
 impl<'a> TermMeasures<'a> {
-    fn write(&self, out: &mut Vec<u32>) {
+    pub(crate) fn write(&self, out: &mut Vec<u32>) {
         let header = RecordHeader {
             term: self.term as u32,
             documents: self.documents,

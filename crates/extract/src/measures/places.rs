@@ -15,10 +15,10 @@ pub struct OccurrenceSpan {
 /// The occurrences of all candidates, in the same batches and the same order as the terms' measures.
 pub(crate) struct Places {
     /// The key of each passage of the corpus, in order.
-    pub(super) passage_keys: Vec<PassageKey>,
+    pub(crate) passage_keys: Vec<PassageKey>,
     /// For each candidate: its index and the number of its occurrences, and then the place of each.
-    pub(super) batches: Vec<SpillBlock<[u32; 3]>>,
-    pub(super) store: SpillStore,
+    pub(crate) batches: Vec<SpillBlock<[u32; 3]>>,
+    pub(crate) store: SpillStore,
 }
 
 impl Places {

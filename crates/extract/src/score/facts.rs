@@ -2,7 +2,7 @@
 
 use super::words::{WordProfile, WordProfiles, is_nominal, is_participle};
 use crate::Candidate;
-use crate::corpus::Vocabulary;
+use crate::corpus::{TaggedWord, Vocabulary};
 use crate::interner::PackedList;
 use crate::measures::Occurrences;
 use termbase_text::{Class, Language, Tag};
@@ -147,8 +147,6 @@ fn around(scorer: &Scorer, occurrences: Occurrences) -> ContextCounts {
         vocabulary, words, ..
     } = *scorer;
     let mut around = ContextCounts::default();
-    let modifiers = &vocabulary.language.rules().modifiers;
-    let is_adverb = |form| modifiers.adverb_endings.ends(form) || modifiers.adverbs.has(form);
     let is_adjectival = |tag| tag == Tag::Adjective || is_participle(tag);
     for excerpt in occurrences.iter() {
         around.topicality += f64::from(excerpt.sentence_topicality() - words.mean_topicality);
@@ -159,7 +157,8 @@ fn around(scorer: &Scorer, occurrences: Occurrences) -> ContextCounts {
         let [before, own, after] = excerpt.words();
         let (before, after) = (before.last(), after.first());
         let [left, right] = [before, after].map(|word| word.map_or(Tag::Other, |it| it.tag()));
-        let left_form = before.map_or("", |it| vocabulary.word(it.word()));
+        let kind = |word: &TaggedWord| words.kinds[word.word() as usize];
+        let [left_kind, right_kind] = [before, after].map(|it| it.map(kind).unwrap_or_default());
         let [modifier_side, _] = vocabulary.modifier_first([left, right]);
         let head = if vocabulary.is_head_first() {
             own.iter().find(|it| it.tag().class() == Class::Noun)
@@ -172,10 +171,9 @@ fn around(scorer: &Scorer, occurrences: Occurrences) -> ContextCounts {
             .into_iter()
             .flatten()
             .filter(|it| !matches!(it.tag().class(), Class::Other | Class::Preposition))
-            .map(|it| words.profile(it.word()).keyness)
+            .map(|it| words.keyness[it.word() as usize])
             .sum::<f64>();
-        let begins_phrase =
-            !is_nominal(left) || before.is_some_and(|it| words.profile(it.word()).is_stop_word);
+        let begins_phrase = !is_nominal(left) || left_kind.is_stop_word;
         let is_listed = after.is_some_and(|it| vocabulary.is_listed_preposition(it.word()));
         for (count, holds) in [
             (&mut around.whole, begins_phrase && ends_phrase),
@@ -189,11 +187,11 @@ fn around(scorer: &Scorer, occurrences: Occurrences) -> ContextCounts {
             (&mut around.after_article, left == Tag::Determiner),
             (
                 &mut around.after_indefinite,
-                modifiers.indefinite_articles.has(left_form),
+                left_kind.is_indefinite_article,
             ),
             (
                 &mut around.after_adverb,
-                left == Tag::Other && is_adverb(left_form),
+                left == Tag::Other && left_kind.is_adverb,
             ),
             (&mut around.before_number, right == Tag::Number),
             (&mut around.before_listed_preposition, is_listed),
@@ -210,10 +208,7 @@ fn around(scorer: &Scorer, occurrences: Occurrences) -> ContextCounts {
                 left == Tag::Preposition
                     && before.is_some_and(|it| vocabulary.is_listed_preposition(it.word())),
             ),
-            (
-                &mut around.before_bracket,
-                after.is_some_and(|it| vocabulary.word(it.word()) == "("),
-            ),
+            (&mut around.before_bracket, right_kind.is_bracket),
         ] {
             *count += u32::from(holds);
         }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use crate::corpus::{TaggedWord, Vocabulary};
 use crate::error::Result;
-use crate::external_sort::{self, SortedPartition};
+use crate::external_sort::{self, Partitions, SortedPartition};
 use crate::interner::{Interner, PackedList};
 use crate::nc_value::count_ids;
 use crate::{IndexedCorpus, Settings};
@@ -44,8 +44,16 @@ pub(super) struct WordProfile {
     pub is_compound: bool,
     /// log10 of how often the corpus has other words that begin as it does, for each 100,000 words.
     pub family: f64,
-    pub is_stop_word: bool,
     pub stem: u32,
+}
+
+/// What counts of a word that stands beside a term. Every occurrence asks, so it is small.
+#[derive(Clone, Copy, Default)]
+pub(super) struct WordKind {
+    pub is_stop_word: bool,
+    pub is_adverb: bool,
+    pub is_indefinite_article: bool,
+    pub is_bracket: bool,
 }
 
 pub(super) fn is_nominal(tag: Tag) -> bool {
@@ -88,7 +96,8 @@ impl Vocabulary {
 pub(crate) struct WordProfiles {
     profiles: Vec<WordProfile>,
     /// A copy of each profile's keyness, which is denser in the cache.
-    keyness: Vec<f64>,
+    pub(super) keyness: Vec<f64>,
+    pub(super) kinds: Vec<WordKind>,
     /// For each stem, the sorted pairs of a stem that it modifies and how often it
     /// does.
     pairs: PackedList<Vec<u32>>,
@@ -107,8 +116,12 @@ impl WordProfiles {
             .into_iter();
         let stems = Vec::from_iter(stems.map(|key| keys.intern(&key) as u32));
         let mut counts = vec![WordCounts::default(); keys.list.len()];
-        let pairs = count_pairs(corpus, &stems, &mut counts)?;
-        count_words(corpus, &stems, &mut counts)?;
+        let (pairs, counted) = rayon::join(
+            || find_pairs(corpus, &stems, keys.list.len()),
+            || count_words(corpus, &stems, &mut counts),
+        );
+        counted?;
+        let pairs = count_pairs(pairs?, &mut counts)?;
         let tokens = corpus.tokens() as f64;
         let mut families = HashMap::<&str, u32>::default();
         for (key, counts) in keys.list.iter().zip(&counts) {
@@ -128,12 +141,19 @@ impl WordProfiles {
                     * (count / FULL_KEYNESS_COUNT).min(1.0),
                 is_compound: language.compound_parts(word).len() > 1,
                 family: (1.0 + f64::from(relatives) / tokens * 1e5).log10(),
-                is_stop_word: settings.stop_list.contains(word),
                 stem,
             }
         };
         let profiles = vocabulary.map(profile);
+        let modifiers = &language.rules().modifiers;
+        let kinds = vocabulary.map(|_, word| WordKind {
+            is_stop_word: settings.stop_list.contains(word),
+            is_adverb: modifiers.adverb_endings.ends(word) || modifiers.adverbs.has(word),
+            is_indefinite_article: modifiers.indefinite_articles.has(word),
+            is_bracket: word == "(",
+        });
         let mut words = Self {
+            kinds,
             keyness: profiles.iter().map(|profile| profile.keyness).collect(),
             profiles,
             pairs,
@@ -142,8 +162,8 @@ impl WordProfiles {
         };
         let sums = corpus.map(|passage| {
             let each = passage
-                .sentences()
-                .map(|(at, _)| words.topicality(&passage.tokens[at]));
+                .sentence_ranges()
+                .map(|at| words.topicality(&passage.tokens[at]));
             (
                 each.map(f64::from).sum::<f64>(),
                 passage.sentence_ends.len(),
@@ -151,7 +171,7 @@ impl WordProfiles {
                     .tokens
                     .iter()
                     .filter(|it| {
-                        is_nominal(it.tag()) && words.keyness[it.word() as usize] > SUBJECT_KEYNESS
+                        is_nominal(it.tag()) & (words.keyness[it.word() as usize] > SUBJECT_KEYNESS)
                     })
                     .count(),
             )
@@ -178,11 +198,13 @@ impl WordProfiles {
 
     /// Returns the mean keyness of a sentence's common nouns and adjectives.
     pub(crate) fn topicality(&self, sentence: &[TaggedWord]) -> f32 {
-        let content_words =
-            (sentence.iter()).filter(|it| is_nominal(it.tag()) && it.tag() != Tag::ProperNoun);
-        let keyness = content_words.map(|token| self.keyness[token.word() as usize]);
+        // Adding zeros is quicker than a branch that no processor could predict.
+        let counts = |tag| f64::from(is_nominal(tag) & (tag != Tag::ProperNoun));
+        let each = sentence
+            .iter()
+            .map(|it| (self.keyness[it.word() as usize], counts(it.tag())));
         // The count starts at 2, so that a short sentence does not stand out by chance.
-        let (sum, count) = keyness.fold((0.0, 2.0), |(sum, count), k| (sum + k, count + 1.0));
+        let (sum, count) = each.fold((0.0, 2.0), |(sum, count), (k, n)| (sum + k * n, count + n));
         (sum / count) as f32
     }
 }
@@ -194,7 +216,7 @@ fn count_words(corpus: &IndexedCorpus, stems: &[u32], counts: &mut [WordCounts])
         for token in passage.tokens {
             all[token.word() as usize] += 1;
         }
-        for (sentence, _) in passage.sentences() {
+        for sentence in passage.sentence_ranges() {
             for pair in passage.tokens[sentence].windows(2) {
                 if corpus.vocabulary.is_listed_preposition(pair[1].word()) && in_phrase(pair[0]) {
                     counts[stem(pair[0])].before_preposition += 1;
@@ -223,30 +245,29 @@ fn count_words(corpus: &IndexedCorpus, stems: &[u32], counts: &mut [WordCounts])
     Ok(())
 }
 
-fn count_pairs(
-    corpus: &IndexedCorpus,
-    stems: &[u32],
-    counts: &mut [WordCounts],
-) -> Result<PackedList<Vec<u32>>> {
+/// Returns the stem of each word that is modified, under that of its modifier.
+fn find_pairs(corpus: &IndexedCorpus, stems: &[u32], keys: usize) -> Result<Partitions> {
     let stem = |token: TaggedWord| stems[token.word() as usize];
     let vocabulary = &corpus.vocabulary;
-    let partitions =
-        external_sort::partition(corpus, counts.len(), corpus.matches(), |_, passage, out| {
-            for (sentence, _) in passage.sentences() {
-                let words = passage.tokens[sentence]
-                    .iter()
-                    .copied()
-                    .filter(|it| !vocabulary.is_skipped_in_pairs(it.word()));
-                for (first, second) in words
-                    .clone()
-                    .zip(words.skip(1))
-                    .filter(|pair| in_phrase(pair.0) & in_phrase(pair.1))
-                {
-                    let [modifier, head] = vocabulary.modifier_first([first, second]);
-                    out.add(stem(modifier) as usize, |record| record.push(stem(head)));
-                }
+    external_sort::partition(corpus, keys, corpus.matches(), |_, passage, out| {
+        for sentence in passage.sentence_ranges() {
+            let words = passage.tokens[sentence]
+                .iter()
+                .copied()
+                .filter(|it| !vocabulary.is_skipped_in_pairs(it.word()));
+            for (first, second) in words
+                .clone()
+                .zip(words.skip(1))
+                .filter(|pair| in_phrase(pair.0) & in_phrase(pair.1))
+            {
+                let [modifier, head] = vocabulary.modifier_first([first, second]);
+                out.add(stem(modifier) as usize, |record| record.push(stem(head)));
             }
-        })?;
+        }
+    })
+}
+
+fn count_pairs(partitions: Partitions, counts: &mut [WordCounts]) -> Result<PackedList<Vec<u32>>> {
     let count_followers = |part: SortedPartition<Vec<u32>>| {
         let after = |first| count_ids(part.of(first).map(|record| record[0]).collect());
         Ok(Vec::from_iter(part.keys.clone().map(after)))

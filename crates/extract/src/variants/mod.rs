@@ -19,7 +19,7 @@ use super::candidates::{RunIndex, Variant, VariantKind};
 use super::casing::Casing;
 use super::corpus::Vocabulary;
 use super::interner::PackedList;
-use super::strings::{self, CountedString};
+use super::strings::{self, CountedString, SignedMatches};
 use super::{Candidate, CorpusHistory, IndexedCorpus, Settings, VerdictOutcome, combine_verdicts};
 use crate::error::Result;
 pub use conflicts::VerdictConflict;
@@ -36,8 +36,12 @@ pub(super) fn count(
     settings: &Settings,
     history: &CorpusHistory,
 ) -> Result<(Vec<Candidate>, RunIndex, Vec<VerdictConflict>)> {
-    let casing = Casing::of(corpus)?;
-    let (mut groups, runs) = group(corpus, &casing, settings, history)?;
+    let (casing, matches) = rayon::join(
+        || Casing::of(corpus),
+        || strings::sign(corpus, settings, history),
+    );
+    let casing = casing?;
+    let (mut groups, runs) = group(&corpus.vocabulary, matches?, &casing, settings, history)?;
     let conflicts = conflicts::keep_apart(&mut groups, &history.verdicts);
     let outcomes = combine_verdicts(&history.verdicts, |verdict| {
         groups.of_string(&verdict.string)
@@ -83,7 +87,8 @@ pub(super) fn count(
 }
 
 fn group<'a>(
-    corpus: &IndexedCorpus,
+    vocabulary: &Vocabulary,
+    matches: SignedMatches,
     casing: &Casing,
     settings: &Settings,
     history: &'a CorpusHistory,
@@ -92,10 +97,7 @@ fn group<'a>(
     let acronyms = (history.verdicts.iter()).filter(|verdict| verdict.written.ends_with('S'));
     let acronyms: HashMap<&str, &str> = acronyms.map(|it| (&*it.string, &*it.written)).collect();
     let spell = |string: &CountedString| {
-        let (text, usual_spelling) = (
-            corpus.vocabulary.join(string.words),
-            casing.usual_spelling(string),
-        );
+        let (text, usual_spelling) = (vocabulary.join(string.words), casing.usual_spelling(string));
         let written = usual_spelling.as_ref().unwrap_or(&text);
         let plain_key = settings.language.fold_term(written);
         let size = plain_key.len() as u32;
@@ -110,7 +112,7 @@ fn group<'a>(
         VariantGroups::new(history, settings.language),
         PackedList::<Vec<u32>>::default(),
     );
-    strings::count(corpus, settings, history, spell, |spelled| {
+    strings::count(matches, spell, |spelled| {
         let (text, usual_spelling, key, (words, frequency, size)) = spelled;
         runs.push(&words);
         let member = groups.push(&text, usual_spelling.as_ref().unwrap_or(&text), &key);

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use bytemuck::cast_slice;
 use rayon::prelude::*;
 
-use super::excerpts::{self, NeighbourCount, Occurrences};
-use super::{Count, Measures, Places, TermMeasures};
 use crate::candidates::RunIndex;
 use crate::corpus::{IndexedCorpus, PassageKey};
 use crate::error::Result;
 use crate::external_sort::SortedPartition;
+use crate::measures::excerpts::{self, NeighbourCount, Occurrences};
+use crate::measures::{Count, Measures, Places, TermMeasures};
 use crate::score::{Scorer, WordProfiles};
 use crate::{Candidate, Settings, nc_value, snc_value};
 
