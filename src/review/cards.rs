@@ -7,8 +7,10 @@ use serde::Serialize;
 use termbase_text::TermId;
 
 use super::leases::Leases;
-use super::store::{QueueScope, QueuedTerm};
-use super::{queue, submission};
+use super::pool::{QueueCache, QueueFilter};
+use super::queue::{self, NextTerm};
+use super::store::QueueScope;
+use super::submission;
 use crate::corpus::Corpus;
 use crate::db::{Database, VerdictId};
 use crate::error::Result;
@@ -51,9 +53,7 @@ struct VerdictDependentScores {
 
 pub(crate) struct CardRequest<'a> {
     pub reviewer: &'a str,
-    pub scope: QueueScope<'a>,
-    /// The only terms to offer, such as those of a subject area.
-    pub among: Option<&'a [TermId]>,
+    pub filter: QueueFilter<'a>,
     /// Who gets the leases on the terms.
     pub holder: &'a str,
     /// The terms to leave out, which the reviewer has skipped or is looking at.
@@ -65,22 +65,16 @@ pub(crate) struct CardRequest<'a> {
 pub(crate) async fn next_cards(
     db: &mut Database,
     corpus: &Corpus,
+    cache: &QueueCache,
     leases: &Leases,
     request: &CardRequest<'_>,
 ) -> Result<(Version, Vec<Card>)> {
     let build_cards = async |db: &mut Database, latest: &Version| {
-        let mut next = queue::next_terms(
-            db,
-            corpus,
-            latest,
-            request.scope,
-            request.among,
-            QUEUE_DEPTH,
-        )
-        .await?;
-        next.retain(|(term, _)| !request.without.contains(&term.term_id));
-        if let QueueScope::Unjudged = request.scope {
-            let ids = next.iter().map(|(term, _)| term.term_id);
+        let mut next =
+            queue::next_terms(db, corpus, latest, cache, request.filter, QUEUE_DEPTH).await?;
+        next.retain(|it| !request.without.contains(&it.term.term_id));
+        if let QueueScope::Unjudged = request.filter.scope {
+            let ids = next.iter().map(|it| it.term.term_id);
             let leased = leases.acquire(
                 corpus.id,
                 request.holder,
@@ -88,16 +82,16 @@ pub(crate) async fn next_cards(
                 request.limit,
                 Instant::now(),
             );
-            next.sort_by_cached_key(|(term, _)| !leased.contains(&term.term_id));
+            next.sort_by_cached_key(|it| !leased.contains(&it.term.term_id));
         }
         next.truncate(request.limit);
-        let ids = Vec::from_iter(next.iter().map(|(term, _)| term.term_id));
+        let ids = Vec::from_iter(next.iter().map(|it| it.term.term_id));
         let withdrawals = submission::withdrawals(db, corpus, request.reviewer, &ids).await?;
         let mut cards = Vec::new();
-        for ((term, chance), seen) in next.into_iter().zip(withdrawals) {
-            cards.extend(card(db, corpus, latest, term, chance, seen).await?);
+        for (next, seen) in next.into_iter().zip(withdrawals) {
+            cards.push(card(db, corpus, latest, next, seen).await?);
         }
-        if let QueueScope::JudgedByOthers(_) = request.scope {
+        if let QueueScope::JudgedByOthers(_) = request.filter.scope {
             cards
                 .iter_mut()
                 .for_each(|card| card.verdict_dependent = None);
@@ -123,41 +117,36 @@ pub(crate) async fn renew_leases(
     ))
 }
 
-/// Builds a term's card, or returns `None` if the version has expired meanwhile.
 async fn card(
     db: &mut Database,
     corpus: &Corpus,
     latest: &Version,
-    term: QueuedTerm,
-    chance: f64,
+    NextTerm { term, chance, .. }: NextTerm,
     seen: VerdictId,
-) -> Result<Option<Card>> {
-    let evidence = terms::evidence(db, latest, term.term_id).await?;
-    let Some((Some(scores), mut nesting)) = evidence.map(|it| (it.scores, it.containers)) else {
-        return Ok(None);
-    };
+) -> Result<Card> {
+    let mut nesting = terms::containers(db, latest, term.term_id).await?;
     let containers = nesting.len();
     nesting.truncate(MAX_LISTED);
     let mut variants = terms::variants(db, latest, term.term_id).await?;
     variants.retain(|variant| variant.kind != "label");
     variants.truncate(MAX_LISTED);
-    Ok(Some(Card {
+    Ok(Card {
         examples: terms::concordance(db, corpus, &term.term, EXAMPLES).await?,
-        term: term.term,
+        term: term.term.clone(),
         term_id: term.term_id.to_string(),
         seen: seen.to_string(),
         chance,
         verdict_dependent: Some(VerdictDependentScores {
             rank: term.rank,
             score: term.score,
-            nc_value: scores.nc_value,
-            snc_value: scores.snc_value,
+            nc_value: term.nc_value,
+            snc_value: term.snc_value,
         }),
         c_value: term.c_value,
         frequency: term.frequency,
-        document_frequency: scores.document_frequency,
+        document_frequency: term.document_frequency,
         containers,
         nesting,
         variants,
-    }))
+    })
 }

@@ -6,6 +6,7 @@ mod counts;
 mod history;
 mod judge;
 mod leases;
+mod pool;
 mod queue;
 mod sheets;
 mod store;
@@ -16,7 +17,8 @@ pub(crate) use self::copy::copy_verdicts;
 pub(crate) use self::counts::verdict_counts;
 pub(crate) use self::judge::{history, judge};
 pub(crate) use self::leases::Leases;
-pub(crate) use self::queue::next_terms;
+pub(crate) use self::pool::{QueueCache, QueueFilter};
+pub(crate) use self::queue::{NextTerm, next_terms};
 pub(crate) use self::sheets::{SheetImportRequest, import_sheet, sheet_questions};
 pub(crate) use self::store::{
     NewTermVerdict, NewVerdict, QueueScope, Regrouping, add_term_verdicts, analyze_after_review,

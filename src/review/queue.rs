@@ -3,10 +3,13 @@
 //! A second opinion must be independent. So a named reviewer's queue learns from that reviewer's
 //! verdicts alone, and uses no measure that verdicts have influenced.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use termbase_extract::{TermFeatures, VerdictModel, log_odds_to_percent};
-use termbase_text::{Language, TermId};
+use termbase_text::Language;
 
+use super::pool::{PoolTerm, QueueCache, QueueFilter};
 use super::store::{self, EvidenceWeights, QueueScope, QueuedTerm};
 use crate::corpus::Corpus;
 use crate::db::Database;
@@ -18,19 +21,28 @@ const MIN_POOL_SIZE: usize = 10_000;
 /// The only evidence that verdicts influence, since they choose the seed terms.
 const VERDICT_DEPENDENT_EVIDENCE: &str = "context";
 
-/// Returns the next `limit` terms to review, each with its chance of acceptance in percent. With
-/// `among` it offers only those terms, and still learns from the verdicts on all.
-pub(crate) async fn next_terms<'a>(
+/// A term that a queue offers.
+pub(crate) struct NextTerm {
+    pub term: Arc<QueuedTerm>,
+    /// What other reviewers' verdicts come to.
+    pub verdict: Option<String>,
+    /// Its chance of acceptance, in percent.
+    pub chance: f64,
+}
+
+/// Returns the next `limit` terms to review.
+pub(crate) async fn next_terms(
     db: &mut Database,
     corpus: &Corpus,
     latest: &Version,
-    scope: impl Into<QueueScope<'a>>,
-    among: Option<&[TermId]>,
+    cache: &QueueCache,
+    filter: QueueFilter<'_>,
     limit: usize,
-) -> Result<Vec<(QueuedTerm, f64)>> {
-    let scope = scope.into();
-    let unjudged = i64::try_from(limit.max(MIN_POOL_SIZE)).unwrap_or(i64::MAX);
-    let pool = store::queue_pool(db, corpus, latest, scope, among, unjudged).await?;
+) -> Result<Vec<NextTerm>> {
+    let (scope, most_unjudged) = (filter.scope, limit.max(MIN_POOL_SIZE));
+    let pool = cache
+        .pool(db, corpus, latest, filter, most_unjudged)
+        .await?;
     if !pool.iter().any(|term| term.is_open) {
         return Ok(Vec::new());
     }
@@ -46,12 +58,12 @@ pub(crate) async fn next_terms<'a>(
         let mut queue = with_chances(pool, &input, language);
         match input {
             // An id is a hash, so any prefix of this order is a random sample.
-            _ if is_sample => queue.sort_by_key(|(term, _)| term.term_id),
+            _ if is_sample => queue.sort_by_key(|it| it.term.term_id),
             // The sort is stable, so ties stay in the order of their ranks.
-            ModelInput::All => queue.sort_by(|a, b| b.1.total_cmp(&a.1)),
-            ModelInput::Blind(_) => {
-                queue.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.c_rank.cmp(&b.0.c_rank)))
-            }
+            ModelInput::All => queue.sort_by(|a, b| b.chance.total_cmp(&a.chance)),
+            ModelInput::Blind(_) => queue.sort_by(|a, b| {
+                (b.chance.total_cmp(&a.chance)).then(a.term.c_rank.cmp(&b.term.c_rank))
+            }),
         }
         queue.truncate(limit);
         queue
@@ -60,19 +72,19 @@ pub(crate) async fn next_terms<'a>(
 }
 
 /// Fits a model to the pool's judged terms, and returns its open terms with their chances.
-fn with_chances(
-    pool: Vec<QueuedTerm>,
-    input: &ModelInput,
-    language: Language,
-) -> Vec<(QueuedTerm, f64)> {
-    let judged =
-        (pool.iter()).filter_map(|term| Some((input.features(term, language), term.accepted?)));
+fn with_chances(pool: Vec<PoolTerm>, input: &ModelInput, language: Language) -> Vec<NextTerm> {
+    let judged = pool.iter().filter_map(|it| {
+        (it.accepted).map(|accepted| (input.features(&it.term, language), accepted))
+    });
     let model = VerdictModel::fit(&Vec::from_iter(judged));
-    let with_chance = |term: QueuedTerm| {
+    let with_chance = |PoolTerm { term, verdict, .. }| {
         let features = input.features(&term, language);
         let learned = (model.as_ref()).map_or(0.0, |model| model.correction(&features));
-        let chance = log_odds_to_percent(features.prior + learned);
-        (term, chance)
+        NextTerm {
+            chance: log_odds_to_percent(features.prior + learned),
+            term,
+            verdict,
+        }
     };
     let open = pool.into_par_iter().filter(|term| term.is_open);
     open.map(with_chance).collect()

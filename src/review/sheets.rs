@@ -6,7 +6,8 @@ use termbase_formats::excerpt;
 use termbase_formats::exchange::review_sheet::{Answer, AnswerKind, LocatedAnswer, Question};
 use termbase_text::TermId;
 
-use super::queue;
+use super::pool::QueueFilter;
+use super::queue::{self, NextTerm};
 use super::store::{self, LatestVerdict, NewTermVerdict, NewVerdict};
 use crate::corpus::Corpus;
 use crate::db::Database;
@@ -25,15 +26,19 @@ pub(crate) async fn sheet_questions(
         store::now(db).await?,
         versions::find(db, corpus, None).await?,
     );
-    let next = queue::next_terms(db, corpus, &latest, reviewer, None, limit).await?;
-    let ids: Vec<TermId> = next.iter().map(|(term, _)| term.term_id).collect();
+    let filter = QueueFilter {
+        scope: reviewer.into(),
+        among: None,
+    };
+    let next = queue::next_terms(db, corpus, &latest, &Default::default(), filter, limit).await?;
+    let ids: Vec<TermId> = next.iter().map(|it| it.term.term_id).collect();
     let mut examples = HashMap::from_iter(terms::sentences(db, corpus, &ids, 1).await?);
-    let questions = next.into_iter().map(|(term, _)| Question {
+    let questions = next.into_iter().map(|NextTerm { term, .. }| Question {
         example: examples
             .remove(&term.term_id)
             .map(|it| it.text)
             .unwrap_or_default(),
-        term: term.term,
+        term: term.term.clone(),
         score: term.score,
         c_value: term.c_value,
         nc_value: term.nc_value,

@@ -16,7 +16,7 @@ pub(crate) use self::find::{
 pub(crate) use self::nesting::{Branch, MAX_BRANCHES, nested_terms, nesting_tree};
 pub(crate) use self::store::{
     Container, DocumentUse, Occurrence, RankedTerm, ScorePart, TermQuery, TermRef, TermScores,
-    VariantRow, combined_verdicts, concordance, current_verdicts, current_verdicts_in, evidence,
+    VariantRow, combined_verdicts, concordance, containers, current_verdicts, current_verdicts_in,
     known_terms, list_ranks, list_term, list_terms, main_documents, sentences, variants,
     verdicts_on,
 };

@@ -35,6 +35,7 @@ pub(crate) fn serve(
         version_cache: Default::default(),
         concept_cache: Default::default(),
         trend_cache: Default::default(),
+        queue_cache: Default::default(),
         task_alarm: Default::default(),
         upload_memory: Semaphore::new(tasks::MEGABYTES_IN_MEMORY),
         leases: Default::default(),

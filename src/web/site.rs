@@ -10,7 +10,7 @@ use super::rate_limit::SignInLimiter;
 use super::reviewer_locks::ReviewerLocks;
 use crate::db::ConnectConfig;
 use crate::lookup::ConceptCache;
-use crate::review::Leases;
+use crate::review::{Leases, QueueCache};
 use crate::terms::VersionCache;
 use crate::trends::TrendCache;
 
@@ -53,6 +53,7 @@ pub(crate) struct Site {
     pub version_cache: VersionCache,
     pub concept_cache: ConceptCache,
     pub trend_cache: TrendCache,
+    pub queue_cache: QueueCache,
     /// Told when a task may be pending.
     pub task_alarm: Notify,
     /// A permit for each megabyte of uploads that may be in memory.

@@ -10,7 +10,7 @@ use crate::cli::args::LimitArgs;
 use crate::db::{Database, Listing};
 use crate::names::check_name;
 use crate::progress::Progress;
-use crate::review::{self, QueueScope};
+use crate::review::{self, NextTerm, QueueFilter, QueueScope};
 use crate::versions::{self, Version};
 
 #[derive(Args)]
@@ -37,7 +37,11 @@ impl QueueArgs {
         };
         let choose = async |db: &mut Database, latest: &Version| {
             let among = self.area.terms(db, &corpus).await?;
-            review::next_terms(db, &corpus, latest, scope, among.as_deref(), limit).await
+            let filter = QueueFilter {
+                scope,
+                among: among.as_deref(),
+            };
+            review::next_terms(db, &corpus, latest, &Default::default(), filter, limit).await
         };
         let (latest, next) = versions::with_latest_version(&mut db, &corpus, choose).await?;
         if next.is_empty() && limit > 0 {
@@ -45,20 +49,26 @@ impl QueueArgs {
         }
         // Hide the score and rank from a blind review, since others' verdicts influence them.
         let shows_all = !self.judged_by_others;
-        let rows = next.into_iter().map(|(term, chance)| {
-            vec![
-                json!(term.term),
-                json!(corpus.name),
-                json!(latest.number),
-                json!(term.term_id.to_string()),
-                json!(chance),
-                json!(shows_all.then_some(term.score)),
-                json!(shows_all.then_some(term.rank)),
-                json!(term.frequency),
-                json!(term.c_value),
-                json!(term.verdict.filter(|_| shows_all)),
-            ]
-        });
+        let rows = next.into_iter().map(
+            |NextTerm {
+                 term,
+                 verdict,
+                 chance,
+             }| {
+                vec![
+                    json!(term.term),
+                    json!(corpus.name),
+                    json!(latest.number),
+                    json!(term.term_id.to_string()),
+                    json!(chance),
+                    json!(shows_all.then_some(term.score)),
+                    json!(shows_all.then_some(term.rank)),
+                    json!(term.frequency),
+                    json!(term.c_value),
+                    json!(verdict.filter(|_| shows_all)),
+                ]
+            },
+        );
         let columns = [
             "term",
             "corpus",

@@ -40,6 +40,7 @@ impl EvidenceWeights {
     }
 }
 
+/// What a version holds about a term, which never changes.
 pub(crate) struct QueuedTerm {
     pub term: String,
     pub term_id: TermId,
@@ -48,11 +49,18 @@ pub(crate) struct QueuedTerm {
     pub c_rank: i32,
     pub score: f64,
     pub frequency: i32,
+    pub document_frequency: i32,
     pub c_value: f64,
     pub nc_value: f64,
+    pub snc_value: f64,
     /// `prior` and `evidence` are `None` if the score is the NC-value.
     pub prior: Option<f64>,
     evidence: Option<Vec<u8>>,
+}
+
+/// What the verdicts on a term mean to a queue.
+pub(crate) struct JudgedTerm {
+    pub term_id: TermId,
     pub verdict: Option<String>,
     /// The training label: accepted or rejected by the scope's reviewer, or else by all reviewers.
     pub accepted: Option<bool>,
@@ -67,33 +75,58 @@ impl QueuedTerm {
     }
 }
 
-/// Returns the open terms and the judged ones to learn from, by rank. It includes only the best
-/// `unjudged` of the terms that nobody has judged. With `among`, no other term is open.
-pub(crate) async fn queue_pool(
+/// Returns all the terms that have a verdict, even those that the latest version lacks.
+pub(crate) async fn judged_terms(
     db: &mut Database,
     corpus: &Corpus,
-    version: &Version,
     scope: QueueScope<'_>,
-    among: Option<&[TermId]>,
-    unjudged: i64,
-) -> DbResult<Vec<QueuedTerm>> {
-    let (reviewer, only_judged) = match scope {
+) -> DbResult<Vec<JudgedTerm>> {
+    let (reviewer, only_by_people) = match scope {
         QueueScope::Unjudged => (None, false),
         QueueScope::UnjudgedBy(reviewer) => (Some(reviewer), false),
         QueueScope::JudgedByOthers(reviewer) => (Some(reviewer), true),
     };
-    let among = among.map(raw_ids);
-    let pool = sqlx::query_file_as!(
-        QueuedTerm,
+    let judged = sqlx::query_file_as!(
+        JudgedTerm,
         "src/review/store/queue.sql",
         corpus.id.get(),
-        version.id.get(),
         reviewer,
-        if only_judged { 0 } else { unjudged },
-        only_judged,
-        among.as_deref()
+        only_by_people
     );
-    Ok(pool.fetch_all(&mut db.connection).await?)
+    Ok(judged.fetch_all(&mut db.connection).await?)
+}
+
+/// Returns the ids of a version's best `count` terms, by rank.
+pub(crate) async fn best_terms(
+    db: &mut Database,
+    version: &Version,
+    count: usize,
+) -> DbResult<Vec<TermId>> {
+    let ids = sqlx::query_scalar!(
+        "SELECT term_id FROM termbase_data.score WHERE version_id = $1 AND rank <= $2 ORDER BY rank",
+        version.id.get(),
+        i32::try_from(count).unwrap_or(i32::MAX)
+    );
+    let ids = ids.fetch_all(&mut db.connection).await?;
+    Ok(ids.into_iter().map(TermId::from).collect())
+}
+
+/// Returns those of some terms that a version has, in any order.
+pub(crate) async fn queued_terms(
+    db: &mut Database,
+    version: &Version,
+    ids: &[TermId],
+) -> DbResult<Vec<QueuedTerm>> {
+    let terms = sqlx::query_as!(
+        QueuedTerm,
+        "SELECT s.term, s.term_id, a.length, s.rank, s.c_rank, s.score, s.frequency,
+             s.document_frequency, s.c_value, s.nc_value, s.snc_value, a.prior, a.evidence
+         FROM termbase_data.score s JOIN termbase_data.candidate a USING (version_id, term_id)
+         WHERE s.version_id = $1 AND s.term_id = ANY($2)",
+        version.id.get(),
+        &raw_ids(ids)
+    );
+    Ok(terms.fetch_all(&mut db.connection).await?)
 }
 
 /// Returns the weights of the named evidence, or `None` if the version lacks it.

@@ -108,15 +108,6 @@ pub(crate) async fn evidence(
         version.id.get(),
         id.get()
     );
-    let containers = sqlx::query_as!(
-        Container,
-        r#"SELECT item AS "container!", count AS "contribution!"
-           FROM termbase_data.candidate, termbase_data.items(containers)
-           WHERE version_id = $1 AND term_id = $2
-           ORDER BY count DESC, item COLLATE "C""#,
-        version.id.get(),
-        id.get()
-    );
     // The words lie on other shards than the term, so Citus needs them in a subquery.
     let context_words = sqlx::query_as!(
         ContextWord,
@@ -159,10 +150,28 @@ pub(crate) async fn evidence(
         length: candidate.length,
         c_value: candidate.c_value,
         scores: scores.fetch_optional(&mut *connection).await?,
-        containers: containers.fetch_all(&mut *connection).await?,
         context_words: context_words.fetch_all(&mut *connection).await?,
         context_terms: context_terms.fetch_all(&mut *connection).await?,
+        containers: containers(db, version, id).await?,
     }))
+}
+
+/// Returns the longer candidates that a term is nested in, the greatest contribution first.
+pub(crate) async fn containers(
+    db: &mut Database,
+    version: &Version,
+    id: TermId,
+) -> DbResult<Vec<Container>> {
+    let containers = sqlx::query_as!(
+        Container,
+        r#"SELECT item AS "container!", count AS "contribution!"
+           FROM termbase_data.candidate, termbase_data.items(containers)
+           WHERE version_id = $1 AND term_id = $2
+           ORDER BY count DESC, item COLLATE "C""#,
+        version.id.get(),
+        id.get()
+    );
+    Ok(containers.fetch_all(&mut db.connection).await?)
 }
 
 /// Returns the score's parts, greatest contribution first. There are none if it is the NC-value.

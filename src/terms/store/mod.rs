@@ -13,7 +13,7 @@ pub(crate) use self::concordance::{
 };
 pub(crate) use self::evidence::{
     Container, ContextTerm, ContextWord, ScorePart, TermScores, ThesaurusMatch, VariantRow,
-    evidence, score_parts, variants,
+    containers, evidence, score_parts, variants,
 };
 pub(crate) use self::find::{TermRef, find_exact, known_terms, spellings};
 pub use self::list::{Measure, VerdictFilter};

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::areas;
 use crate::db::Database;
-use crate::review::{self, CardRequest, QueueScope};
+use crate::review::{self, CardRequest, QueueFilter, QueueScope};
 use crate::web::request::{
     JsonBody, JsonResult, MAX_ID_BYTES, QueryParams, at_most, corpus_by_key, parse_id,
 };
@@ -60,17 +60,20 @@ pub(crate) async fn next(
         let area = areas::find_if_named(db, &corpus, request.area.as_deref()).await?;
         let wanted = CardRequest {
             reviewer: &reviewer,
-            scope: match (request.judged_by_others, request.second_opinion) {
-                (true, _) => QueueScope::JudgedByOthers(&reviewer),
-                (false, true) => QueueScope::UnjudgedBy(&reviewer),
-                (false, false) => QueueScope::Unjudged,
+            filter: QueueFilter {
+                scope: match (request.judged_by_others, request.second_opinion) {
+                    (true, _) => QueueScope::JudgedByOthers(&reviewer),
+                    (false, true) => QueueScope::UnjudgedBy(&reviewer),
+                    (false, false) => QueueScope::Unjudged,
+                },
+                among: area.as_ref().map(|it| &it.terms[..]),
             },
-            among: area.as_ref().map(|it| &it.terms[..]),
             holder: request.browser.as_ref().unwrap_or(&reviewer),
             without,
             limit,
         };
-        let (latest, cards) = review::next_cards(db, &corpus, &shared.leases, &wanted).await?;
+        let (cache, leases) = (&shared.queue_cache, &shared.leases);
+        let (latest, cards) = review::next_cards(db, &corpus, cache, leases, &wanted).await?;
         Ok(Json(json!({"version": latest.number, "terms": cards})))
     };
     site.pool.run_long(fetch).await

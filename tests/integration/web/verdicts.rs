@@ -49,6 +49,28 @@ fn a_card_has_what_the_views_have() {
 }
 
 #[test]
+fn a_running_servers_queue_follows_verdicts_and_versions_as_the_command_does() {
+    let sandbox = eighty();
+    let site = Site::start(&sandbox, "");
+    let compare = || {
+        let listed = sandbox.list("queue --limit 100", "term");
+        assert_eq!(queue(&site, json!({"limit": 100})), listed);
+        listed
+    };
+    let first = compare();
+    // Enough verdicts for a model.
+    for (verdict, terms) in [("reject", &first[..12]), ("accept", &first[68..])] {
+        sandbox.ok(&format!("verdict {verdict} '{}'", terms.join("' '")));
+    }
+    assert_eq!(compare().len(), first.len() - 24);
+    sandbox.ok(&format!("verdict clear '{}'", first[0]));
+    assert!(compare().contains(&first[0]));
+    sandbox.write("more.pos", sentences(&[(9, "macular/JJ hole/NN")]));
+    sandbox.ok("run more.pos --corpus eyes");
+    assert!(compare().contains(&"macular hole".to_owned()));
+}
+
+#[test]
 fn two_reviewers_are_dealt_different_terms_while_there_are_enough() {
     let sandbox = eighty();
     let site = Site::start(&sandbox, "");

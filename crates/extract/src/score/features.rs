@@ -3,10 +3,12 @@
 
 use std::borrow::Cow;
 
+use compact_str::CompactString;
 use foldhash::HashMap;
+use strum::EnumCount;
 
 use super::evidence::EVIDENCE_SCALE;
-use super::regression::SparseRow;
+use super::regression::Row;
 use termbase_text::Language;
 
 /// The prior standard deviation of each kind of weight. Scaling a feature by it sets how strongly
@@ -28,7 +30,10 @@ pub struct TermFeatures<'a> {
     pub evidence: Cow<'a, [i16]>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+const PREFIX_LETTERS: usize = 5;
+const SUFFIX_LETTERS: usize = 3;
+
+#[derive(Clone, Copy, strum::EnumCount)]
 enum WordRole {
     Any,
     First,
@@ -38,55 +43,89 @@ enum WordRole {
     Suffix,
 }
 
-/// Encodes a term as a sparse row: the intercept, the prior, the evidence, and then the words.
+impl WordRole {
+    fn spread(self) -> f64 {
+        match self {
+            Self::Prefix | Self::Suffix => AFFIX_SPREAD,
+            Self::Any | Self::First | Self::Head => WORD_SPREAD,
+        }
+    }
+}
+
+/// Encodes a term as a row: the intercept, the prior, the evidence, and then the words.
 pub(super) struct FeatureEncoder {
     /// The means of the prior and of each piece of evidence, over the judged terms.
     means: Vec<f64>,
     evidence_spread: f64,
-    words: HashMap<(WordRole, String), usize>,
+    /// For each role, the words that have it in a judged term. They are numbered across all roles.
+    words: [HashMap<CompactString, usize>; WordRole::COUNT],
+    word_count: usize,
 }
 
 impl FeatureEncoder {
     pub(super) fn new<'a>(examples: impl ExactSizeIterator<Item = &'a TermFeatures<'a>>) -> Self {
         let count = examples.len() as f64;
-        let evidence_spread = count / (count + HALF_SPREAD_AT);
-        let (mut means, mut words) = (Vec::new(), HashMap::default());
+        let mut encoder = Self {
+            means: Vec::new(),
+            evidence_spread: count / (count + HALF_SPREAD_AT),
+            words: Default::default(),
+            word_count: 0,
+        };
         for example in examples {
+            let means = &mut encoder.means;
             means.resize(means.len().max(1 + example.evidence.len()), 0.0);
-            for (mean, value) in means.iter_mut().zip(measures(example, evidence_spread)) {
+            for (mean, value) in means
+                .iter_mut()
+                .zip(measures(example, encoder.evidence_spread))
+            {
                 *mean += value / count;
             }
-            for word in words_of(example) {
-                let next = words.len();
-                words.entry(word).or_insert(next);
-            }
+            for_each_word(example, |role, word| {
+                let words = &mut encoder.words[role as usize];
+                if !words.contains_key(word) {
+                    words.insert(word.into(), encoder.word_count);
+                    encoder.word_count += 1;
+                }
+            });
         }
-        Self {
-            means,
-            evidence_spread,
-            words,
-        }
+        encoder
     }
 
     pub(super) fn width(&self) -> usize {
-        1 + self.means.len() + self.words.len()
+        1 + self.means.len() + self.word_count
     }
 
-    pub(super) fn row(&self, example: &TermFeatures) -> SparseRow {
+    pub(super) fn row(&self, example: &TermFeatures) -> Row {
+        let mut sparse = Vec::new();
+        self.for_each_sparse(example, |at, value| sparse.push((at, value)));
+        Row {
+            dense: self.dense(example).collect(),
+            sparse,
+        }
+    }
+
+    /// Returns the dot product of a term's row and `weights`, without building the row.
+    pub(super) fn dot(&self, example: &TermFeatures, weights: &[f64]) -> f64 {
+        let dense = self.dense(example).zip(weights);
+        let mut sum = dense.map(|(value, weight)| value * weight).sum();
+        self.for_each_sparse(example, |at, value| sum += value * weights[at]);
+        sum
+    }
+
+    fn dense(&self, example: &TermFeatures) -> impl Iterator<Item = f64> {
         let centred = measures(example, self.evidence_spread)
             .zip(&self.means)
             .map(|(value, mean)| value - mean);
-        let words = words_of(example).into_iter().filter_map(|word| {
-            let spread = match word.0 {
-                WordRole::Prefix | WordRole::Suffix => AFFIX_SPREAD,
-                _ => WORD_SPREAD,
-            };
-            Some((1 + self.means.len() + self.words.get(&word)?, spread))
+        [INTERCEPT_SPREAD].into_iter().chain(centred)
+    }
+
+    /// Calls `each` with the index and the value of each feature that a known word gives.
+    fn for_each_sparse(&self, example: &TermFeatures, mut each: impl FnMut(usize, f64)) {
+        for_each_word(example, |role, word| {
+            if let Some(number) = self.words[role as usize].get(word) {
+                each(1 + self.means.len() + number, role.spread());
+            }
         });
-        (0..)
-            .zip([INTERCEPT_SPREAD].into_iter().chain(centred))
-            .chain(words)
-            .collect()
     }
 }
 
@@ -96,34 +135,46 @@ fn measures(example: &TermFeatures, spread: f64) -> impl Iterator<Item = f64> {
     [example.prior * PRIOR_SPREAD].into_iter().chain(evidence)
 }
 
-fn words_of(&TermFeatures { term, language, .. }: &TermFeatures) -> Vec<(WordRole, String)> {
-    let lower = term.to_lowercase();
-    let term = if language.rules().compounds.is_some() {
-        &lower
-    } else {
-        term
-    };
-    let parts = language.words_of(term).flat_map(|word| word.split('-'));
-    let parts = parts.flat_map(|word| {
-        language
-            .compound_parts(word)
-            .into_iter()
-            .map(|part| &word[part])
-    });
-    let words: Vec<&str> = parts.filter(|word| !word.is_empty()).collect();
+/// Calls `each` with the variant keys of a term's words and their affixes, once for each role.
+fn for_each_word(
+    &TermFeatures { term, language, .. }: &TermFeatures,
+    mut each: impl FnMut(WordRole, &str),
+) {
+    let has_compounds = language.rules().compounds.is_some();
+    let lower = has_compounds.then(|| term.to_lowercase());
+    let mut words = Vec::new();
+    for word in language.words_of(lower.as_deref().unwrap_or(term)) {
+        for piece in word.split('-') {
+            match has_compounds {
+                true => words.extend(
+                    language
+                        .compound_parts(piece)
+                        .into_iter()
+                        .map(|it| &piece[it]),
+                ),
+                false => words.push(piece),
+            }
+        }
+    }
+    words.retain(|word| !word.is_empty());
     let head = language.head_of(&words);
-    let mut found = Vec::new();
     for (at, word) in words.iter().enumerate() {
         let key = language.fold_word(word, true);
-        found.push((WordRole::Prefix, key.chars().take(5).collect()));
+        let starts = || key.char_indices().map(|(start, _)| start);
+        each(
+            WordRole::Prefix,
+            &key[..starts().nth(PREFIX_LETTERS).unwrap_or(key.len())],
+        );
         if at == 0 {
-            found.push((WordRole::First, key.clone()));
+            each(WordRole::First, &key);
         }
         if at == head {
-            found.push((WordRole::Suffix, key.chars().rev().take(3).collect()));
-            found.push((WordRole::Head, key.clone()));
+            each(
+                WordRole::Suffix,
+                &key[starts().nth_back(SUFFIX_LETTERS - 1).unwrap_or(0)..],
+            );
+            each(WordRole::Head, &key);
         }
-        found.push((WordRole::Any, key));
+        each(WordRole::Any, &key);
     }
-    found
 }

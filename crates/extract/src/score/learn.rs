@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 
 use super::features::{FeatureEncoder, TermFeatures};
-use super::regression::{TrainingCase, dot, minimise};
+use super::regression::{TrainingCase, minimise};
 
 /// Learning needs this many verdicts, and `MIN_VERDICTS_PER_CLASS` of both accepted and rejected
 /// ones.
@@ -81,7 +81,7 @@ impl VerdictModel {
 
     /// Returns what the model adds to a term's log-odds.
     pub fn correction(&self, example: &TermFeatures) -> f64 {
-        dot(&self.encoder.row(example), &self.weights)
+        self.encoder.dot(example, &self.weights)
     }
 
     /// Returns the correction for each judged term, from a model that was fitted without that term.
@@ -112,10 +112,7 @@ fn cross_validate(cases: &[TrainingCase], width: usize) -> Option<Vec<f64>> {
         .map(without)
         .collect::<Option<_>>()?;
     let each = cases.iter().zip(fits.iter().cycle());
-    Some(
-        each.map(|(case, weights)| dot(&case.row, weights))
-            .collect(),
-    )
+    Some(each.map(|(case, weights)| case.row.dot(weights)).collect())
 }
 
 #[cfg(test)]
@@ -161,6 +158,24 @@ mod tests {
         );
         fastrand::Rng::with_seed(1).shuffle(&mut terms);
         assert_eq!(corrections(&terms), [nerve, case, other]);
+    }
+
+    #[test]
+    fn a_correction_is_what_the_terms_row_of_features_gives() {
+        let terms = judged(15, 15);
+        let with_evidence = |term, value: i16| TermFeatures {
+            prior: f64::from(value) / 100.0,
+            evidence: vec![value, 7 - value].into(),
+            ..example(term)
+        };
+        let examples = (terms.iter().zip(0..))
+            .map(|((term, accepted), value)| (with_evidence(term, value), *accepted));
+        let model = VerdictModel::fit(&Vec::from_iter(examples)).unwrap();
+        for term in ["3a nerve", "nerves of 2b-cases", "éclair cases", ""] {
+            let example = with_evidence(term, 40);
+            let by_row = model.encoder.row(&example).dot(&model.weights);
+            assert_eq!(model.correction(&example), by_row, "{term}");
+        }
     }
 
     #[test]
