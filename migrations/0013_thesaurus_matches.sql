@@ -7,15 +7,35 @@ ALTER TABLE termbase_data.thesaurus
     ADD terminology_id bigint,
     ADD terminology_stamp text,
     -- IndexSummary in crates/extract/src/thesaurus/placement/index.rs. While these are NULL, its labels
-    -- lack inverted_id and it has no blocks. Its next use stores it again.
+    -- are in the table label and it has no blocks. Its next use stores it again.
     ADD gram_weights bytea,
     ADD branches text,
     ADD families bytea;
 
--- termbase.term_id() of the variant key of the label in its other word order, if it has one.
-ALTER TABLE termbase_data.label ADD inverted_id bigint;
-CREATE INDEX label_inverted_id_idx ON termbase_data.label (thesaurus_id, inverted_id) WHERE inverted_id IS NOT NULL;
-CREATE INDEX label_concept_idx ON termbase_data.label (thesaurus_id, concept);
+COMMENT ON TABLE termbase_data.label IS
+    'A label that an earlier release stored, until its thesaurus is next used. Distributed by term_id.';
+
+-- src/thesauri/store/labels.rs and keys.rs pack and unpack the rows of these two.
+CREATE TABLE termbase_data.label_block (
+    thesaurus_id bigint NOT NULL,
+    -- From 0, in the order of the file.
+    number integer NOT NULL,
+    -- A line for each label.
+    labels text NOT NULL,
+    PRIMARY KEY (thesaurus_id, number)
+) WITH (vacuum_truncate = false, toast.vacuum_truncate = false);
+COMMENT ON TABLE termbase_data.label_block IS 'A few dozen labels of a thesaurus. Distributed by number.';
+
+CREATE TABLE termbase_data.label_key (
+    thesaurus_id bigint NOT NULL,
+    -- Some bits of the keys' hashes. A bucket has as many rows as it needs.
+    bucket integer NOT NULL,
+    -- Eight bytes for each key: more bits of its hash, and the position of its label.
+    entries bytea NOT NULL
+) WITH (vacuum_truncate = false, toast.vacuum_truncate = false);
+CREATE INDEX ON termbase_data.label_key (thesaurus_id, bucket);
+COMMENT ON TABLE termbase_data.label_key IS
+    'A part of the hash table that finds a thesaurus''s labels. Distributed by bucket.';
 
 -- NULL if every match is by the head, and in versions that are older than this column.
 ALTER TABLE termbase_data.candidate ADD match_kinds text[];
@@ -46,13 +66,25 @@ COMMENT ON TABLE termbase_data.placement IS
 DO $$
 BEGIN
     ALTER TABLE termbase_data.placement_block ALTER concepts SET COMPRESSION lz4;
+    ALTER TABLE termbase_data.label_block ALTER labels SET COMPRESSION lz4;
 EXCEPTION WHEN feature_not_supported THEN
     ALTER TABLE termbase_data.placement_block ALTER concepts SET STORAGE EXTERNAL;
+    ALTER TABLE termbase_data.label_block ALTER labels SET STORAGE EXTERNAL;
 END
 $$;
 ALTER TABLE termbase_data.placement_block ALTER concepts SET STATISTICS 0;
+ALTER TABLE termbase_data.label_block ALTER labels SET STATISTICS 0;
+ALTER TABLE termbase_data.label_key ALTER entries SET STATISTICS 0;
 
 CALL termbase_data.copy_to_workers('termbase_data.placement_block', 'termbase_data.placement');
+DO $$
+BEGIN
+    IF termbase_data.is_distributed() THEN
+        PERFORM create_distributed_table('termbase_data.label_block', 'number');
+        PERFORM create_distributed_table('termbase_data.label_key', 'bucket');
+    END IF;
+END
+$$;
 
 CREATE OR REPLACE VIEW termbase.thesaurus_matches AS
 SELECT p.corpus, a.term, a.term_id, m.thesaurus, m.concept, m.label, m.exact,

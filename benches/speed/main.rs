@@ -9,7 +9,7 @@
 //! cargo bench --bench speed -- explore TAGGED MTREES OLD  # "Explore": its pages, and a refresh beside an old build
 //! cargo bench --bench speed -- alignment TMX PYTHON       # beside another aligner, and at a million units
 //! cargo bench --bench speed -- snc TAGGED MTREES          # with and without the SNC stage
-//! cargo bench --bench speed -- umls                       # loading ten million generated rows
+//! cargo bench --bench speed -- umls OLD                   # loading ten million generated rows, beside an old build
 //! cargo bench --bench speed -- concepts RAW [CONCEPTS]    # using 100,000 concepts in five languages
 //! cargo bench --bench speed -- pages RAW                  # their pages, and reviewing beside a task
 //! cargo bench --bench speed -- verdicts                   # queries and listings on 100,000 verdicts
@@ -183,7 +183,7 @@ fn main() -> Result<()> {
         }
         ["alignment", memory, python] => alignment::alignment(&bench, memory, python),
         ["snc", tagged, thesaurus] => thesauri::snc(&bench, tagged, thesaurus),
-        ["umls"] => thesauri::umls(&bench),
+        ["umls", earlier] => thesauri::umls(&bench, earlier),
         ["concepts", raw] => concepts::concepts(&bench, raw, 100_000),
         ["concepts", raw, size] => concepts::concepts(&bench, raw, size.parse()?),
         ["pages", raw] => pages::pages(&bench, raw, 100_000),

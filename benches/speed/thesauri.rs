@@ -29,7 +29,8 @@ pub(super) fn snc(bench: &Bench, folder: &str, thesaurus: &str) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn umls(bench: &Bench) -> Result<()> {
+/// `earlier` is a build of release 4fed127.
+pub(super) fn umls(bench: &Bench, earlier: &str) -> Result<()> {
     const ROWS: u32 = 10_000_000;
     const ROWS_PER_CONCEPT: u32 = 3;
     let folder = TempDir::new()?;
@@ -56,19 +57,24 @@ pub(super) fn umls(bench: &Bench) -> Result<()> {
         )?;
     }
     labels.flush().and(types.flush())?;
-    bench.termbase(&[
-        "run",
-        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/reports"),
-    ])?;
-    let load = bench.termbase(&["thesaurus", "load", &folder.path().to_string_lossy()])?;
-    bench.sql(&format!(
-        "DO $$ BEGIN ASSERT (SELECT labels FROM termbase.thesauri) = {ROWS}; END $$"
-    ))?;
-    println!("loading {ROWS} labels: {load} (target: 1,000 MB)");
-    println!(
-        "refreshing a small corpus with them: {}",
-        bench.termbase(&["refresh"])?
-    );
+    let load = |build: &Bench, name: &str| {
+        build.termbase(&[
+            "run",
+            concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/reports"),
+        ])?;
+        let load = build.termbase(&["thesaurus", "load", &folder.path().to_string_lossy()])?;
+        build.sql(&format!(
+            "DO $$ BEGIN ASSERT (SELECT labels FROM termbase.thesauri) = {ROWS}; END $$"
+        ))?;
+        let (size, refresh) = (build.megabytes()?, build.termbase(&["refresh"])?);
+        println!("{name}: loading {ROWS} labels: {load}, and a database of {size:.0} MB");
+        println!("{name}: refreshing a small corpus with them: {refresh}");
+        anyhow::Ok(load.seconds)
+    };
+    // Its server stops before the next load starts.
+    let before = load(&Bench::new(earlier)?, "the earlier build")?;
+    let ratio = load(bench, "this build")? / before;
+    println!("loading takes {ratio:.2} times as long (target: 0.5, in 1,000 MB)");
     let place = bench.termbase(&["thesaurus", "place", "made-up finding"])?;
     println!("placing a term among them: {place}");
     Ok(())

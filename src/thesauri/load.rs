@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use termbase_formats::thesaurus::{self, LoadedThesaurus, OwnConcept, ThesaurusOptions};
 use termbase_text::thesaurus::Label;
 
-use super::store::{self, NewThesaurus, StoredThesaurus};
+use super::store::{self, BATCH_LABELS, NewThesaurus, StoredThesaurus};
 use crate::corpus::{self, Corpus};
 use crate::db::Database;
 use crate::error::{Context, Error, Result, error};
@@ -14,7 +14,6 @@ use crate::message::did_you_mean;
 use crate::progress::Progress;
 use crate::terminologies::Terminology;
 
-const BATCH_LABELS: usize = 50_000;
 const SAMPLE_LABELS: usize = 10;
 
 pub(crate) enum ThesaurusInput {

@@ -68,8 +68,9 @@ fn a_term_matches_through_its_acronyms_and_inversions_unless_they_mislead() {
     sandbox.ok("run a.pos");
     let labels = "PCR\tT.1\nFollistatin\tT.2\nFST\tT.2\nOptic Nerve Head\tT.3\nCats\tT.4
         Multiple Sclerosis Lesion\tT.5\nOptic Nerve Head Drusen\tT.6\nLung Cancer\tT.7\nLeukemia, Acute\tT.8\n";
-    // A small thesaurus is read whole, a larger one is filtered, and a large one is looked up.
-    for filler in [0, 100, 2_000] {
+    // A small thesaurus is read whole, and a large one is looked up. In that, the two labels of
+    // T.2 lie in different blocks.
+    for filler in [0, 2_046] {
         let filler = String::from_iter((0..filler).map(|n| format!("label {n}\tU.{n}\n")));
         sandbox.write("net.tsv", filler + labels);
         sandbox.ok("thesaurus load net.tsv");
@@ -452,6 +453,9 @@ fn a_thesaurus_that_a_release_stored_is_indexed_on_its_first_use() {
     );
     assert_eq!(placed, ["exact_match|B.1.1"]);
     assert_eq!(listed(), before);
+    let in_old_rows = "SELECT DISTINCT name FROM termbase_data.label
+        JOIN termbase_data.thesaurus USING (thesaurus_id)";
+    assert_eq!(sandbox.sql(in_old_rows), ["machines"]);
 }
 
 #[test]

@@ -121,6 +121,26 @@ fn a_large_thesaurus_is_looked_up_with_the_same_result() {
 }
 
 #[test]
+fn every_concept_of_a_label_is_found_after_loading_and_after_indexing_again() {
+    let sandbox = garden();
+    // These are more labels than one batch has, and more with one key than one row has.
+    let line = |n| match n % 100 {
+        99 => format!("Black Moulds\tT.{n}\n"),
+        _ => format!("label {n}\tT.{n}\n"),
+    };
+    sandbox.write("big.tsv", String::from_iter((0..60_000).map(line)));
+    sandbox.ok("thesaurus load big.tsv");
+    let expected = Vec::from_iter((99..60_000).step_by(100).map(|n| format!("T.{n}")));
+    for _ in 0..2 {
+        sandbox.ok("refresh --force");
+        let concepts = "SELECT concept FROM termbase.thesaurus_matches
+            WHERE term = 'black mould' ORDER BY substr(concept, 3)::integer";
+        assert_eq!(sandbox.sql(concepts), expected);
+        sandbox.sql("UPDATE termbase_data.thesaurus SET folded_by = 'another language'");
+    }
+}
+
+#[test]
 fn each_version_records_its_thesauri_and_the_best_one_counts() {
     let sandbox = garden();
     sandbox.write("other.tsv", "plant\tX.1\nblack mould\tX.1\n");
@@ -154,8 +174,11 @@ fn each_version_records_its_thesauri_and_the_best_one_counts() {
         ]
     );
     assert_eq!(
-        sandbox.sql("SELECT count(*) FROM termbase_data.label"),
-        ["2"]
+        sandbox.sql(
+            "SELECT thesaurus_id FROM termbase_data.label_block
+             UNION SELECT thesaurus_id FROM termbase_data.label_key"
+        ),
+        sandbox.sql("SELECT thesaurus_id FROM termbase_data.thesaurus")
     );
     sandbox
         .run("thesaurus remove nett")

@@ -115,6 +115,14 @@ pub(super) async fn delete_contents_in(connection: &mut PgConnection, id: i64) -
             id
         ),
         sqlx::query!(
+            "DELETE FROM termbase_data.label_key WHERE thesaurus_id = $1",
+            id
+        ),
+        sqlx::query!(
+            "DELETE FROM termbase_data.label_block WHERE thesaurus_id = $1",
+            id
+        ),
+        sqlx::query!(
             "DELETE FROM termbase_data.label WHERE thesaurus_id = $1",
             id
         ),

@@ -1,5 +1,7 @@
-//! Thesauri: a row with the hierarchy, a row for each label, and an index for placing terms.
+//! Thesauri: a row with the hierarchy, the labels and their keys, and an index for placing terms.
 
+mod keys;
+mod labels;
 mod list;
 mod read;
 mod terminology;
@@ -12,4 +14,4 @@ pub(crate) use self::list::{
 pub(super) use self::read::fetch_thesauri;
 pub(crate) use self::read::{for_each_block, index_summary};
 pub(super) use self::terminology::{concepts_of, set_stamp, stamp_of};
-pub(super) use self::write::{NewThesaurus, begin_thesaurus, store_again};
+pub(super) use self::write::{BATCH_LABELS, NewThesaurus, begin_thesaurus, store_again};

@@ -2,37 +2,17 @@
 
 use foldhash::HashSet;
 use futures_util::TryStreamExt;
-use sqlx::{Connection, PgConnection, Row};
+use sqlx::{Connection, PgConnection};
 use termbase_extract::thesaurus::placement::IndexSummary;
 use termbase_extract::thesaurus::{Thesaurus, is_acronym};
+use termbase_text::StringId;
 use termbase_text::thesaurus::{Hierarchy, Label};
 
 use super::list::{StoredThesaurus, all_in};
+use super::{keys, labels};
 use crate::corpus::Corpus;
 use crate::db::{Database, DbError, DbResult, Lock};
 use crate::error::ErrorKind;
-
-/// Looking a label up in the indexes costs about as much as reading this many in order.
-const LOOK_UP_COST: usize = 4;
-
-#[derive(sqlx::FromRow)]
-pub(super) struct LabelRow {
-    term: String,
-    written: String,
-    concept: String,
-    nodes: Vec<i32>,
-}
-
-impl From<LabelRow> for Label {
-    fn from(row: LabelRow) -> Self {
-        Self {
-            key: row.term,
-            written: row.written,
-            concept: row.concept,
-            nodes: row.nodes.into_iter().map(|node| node as u32).collect(),
-        }
-    }
-}
 
 /// Returns each thesaurus with its digest. Of one that has more labels than there are `terms`, it
 /// loads only those with a key whose id is `wanted`.
@@ -48,7 +28,7 @@ pub(crate) async fn fetch_thesauri(
     let mut fetched = Vec::new();
     for stored in all_in(&mut transaction, corpus).await? {
         let labels = match stored.labels as usize <= terms {
-            true => read_labels(&mut transaction, &stored, |_| true).await?,
+            true => labels::read_range(&mut transaction, stored.id, 0..i32::MAX).await?,
             false => wanted_labels(&mut transaction, &stored, &wanted).await?,
         };
         let thesaurus = Thesaurus {
@@ -78,61 +58,22 @@ pub(super) async fn hierarchy(
         .map_err(|error| DbError::Damaged(format!("the thesaurus \"{}\" ({error})", stored.name)))
 }
 
-/// Goes through all the labels, and keeps those for one of whose ids `is_wanted` holds.
-async fn read_labels(
-    connection: &mut PgConnection,
-    stored: &StoredThesaurus,
-    is_wanted: impl Fn(&i64) -> bool,
-) -> DbResult<Vec<Label>> {
-    let sql =
-        "SELECT term_id, folded_id, coalesce(inverted_id, term_id), term, written, concept, nodes
-        FROM termbase_data.label WHERE thesaurus_id = $1";
-    let mut rows = sqlx::query(sql).bind(stored.id).fetch(connection);
-    let mut labels = Vec::new();
-    while let Some(row) = rows.try_next().await? {
-        if (0..3).any(|id| is_wanted(&row.get(id))) {
-            labels.push(<LabelRow as sqlx::FromRow<_>>::from_row(&row)?.into());
-        }
-    }
-    Ok(labels)
-}
-
 async fn wanted_labels(
     connection: &mut PgConnection,
     stored: &StoredThesaurus,
     wanted: &HashSet<i64>,
 ) -> DbResult<Vec<Label>> {
-    let mut labels = if stored.labels as usize <= wanted.len() * LOOK_UP_COST {
-        read_labels(connection, stored, |id| wanted.contains(id)).await?
-    } else {
-        let rows = sqlx::query_as!(
-            LabelRow,
-            "SELECT term, written, concept, nodes FROM termbase_data.label
-             WHERE thesaurus_id = $1 AND (term_id = ANY($2) OR folded_id = ANY($2) OR inverted_id = ANY($2))",
-            stored.id,
-            &Vec::from_iter(wanted.iter().copied())
-        );
-        let rows = rows.fetch(&mut *connection).map_ok(Label::from);
-        rows.try_collect().await?
-    };
+    let found = keys::look_up(connection, stored.id, wanted.iter().copied()).await?;
+    let is_found = |at, _: &str| found.binary_search(&at).is_ok();
+    let mut labels = labels::read_around(connection, stored.id, &found, is_found).await?;
     // A concept's other labels tell what its acronym stands for.
     let acronyms = labels.iter().filter(|label| is_acronym(&label.written));
     let concepts = HashSet::from_iter(acronyms.map(|label| label.concept.clone()));
     labels.retain(|label| !concepts.contains(&label.concept));
-    let others = sqlx::query_as!(
-        LabelRow,
-        "SELECT term, written, concept, nodes FROM termbase_data.label
-         WHERE thesaurus_id = $1 AND concept = ANY($2)",
-        stored.id,
-        &Vec::from_iter(concepts)
-    );
-    labels.extend(
-        others
-            .fetch_all(connection)
-            .await?
-            .into_iter()
-            .map(Label::from),
-    );
+    let ids = concepts.iter().map(|it| StringId::of(it).get());
+    let found = keys::look_up(connection, stored.id, ids).await?;
+    let has_acronym = |_, concept: &str| concepts.contains(concept);
+    labels.extend(labels::read_around(connection, stored.id, &found, has_acronym).await?);
     Ok(labels)
 }
 

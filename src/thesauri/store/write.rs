@@ -9,24 +9,15 @@ use termbase_formats::thesaurus::{LoadedThesaurus, ThesaurusFormat};
 use termbase_text::thesaurus::{Hierarchy, Label};
 use termbase_text::{Language, StringId};
 
+use super::keys::KeyWriter;
+use super::labels::{self, BLOCK_LABELS, Position};
 use super::list::{StoredThesaurus, all_in, delete_contents_in, delete_in};
-use super::read::{LabelRow, hierarchy};
+use super::read::hierarchy;
 use crate::corpus::Corpus;
 use crate::db::{CopyTable, Database, DbResult, Lock};
 
-const LABEL: CopyTable<8> = CopyTable {
-    name: "label",
-    columns: [
-        ("thesaurus_id", Type::INT8),
-        ("term_id", Type::INT8),
-        ("folded_id", Type::INT8),
-        ("inverted_id", Type::INT8),
-        ("term", Type::TEXT),
-        ("written", Type::TEXT),
-        ("concept", Type::TEXT),
-        ("nodes", Type::INT4_ARRAY),
-    ],
-};
+/// About how many labels to give a writer at once.
+pub(crate) const BATCH_LABELS: usize = 50_000;
 
 const BLOCK: CopyTable<3> = CopyTable {
     name: "placement_block",
@@ -54,8 +45,10 @@ pub(crate) struct ThesaurusWriter<'a> {
     transaction: Transaction<'a, Postgres>,
     id: i64,
     language: Language,
+    label_blocks: i32,
+    keys: KeyWriter,
     index: IndexBuilder,
-    blocks: i32,
+    index_blocks: i32,
 }
 
 pub(crate) async fn begin_thesaurus(
@@ -77,48 +70,36 @@ pub(crate) async fn begin_thesaurus(
         transaction,
         id,
         language,
+        label_blocks: 0,
+        keys: KeyWriter::new(id),
         index: IndexBuilder::new(language, nodes),
-        blocks: 0,
+        index_blocks: 0,
     })
 }
 
 impl ThesaurusWriter<'_> {
     pub(crate) async fn add(&mut self, labels: &[Label]) -> DbResult<()> {
-        let (id, language) = (|key: &str| StringId::of(key).get(), self.language);
-        let other_ids = |label: &Label| {
-            let inverted = inverted_key(label, language);
-            (id(&label.folded(language)), inverted.as_deref().map(id))
-        };
-        let (ids, blocks) = rayon::join(
-            || labels.par_iter().map(other_ids).collect::<Vec<_>>(),
+        let (first, language) = (self.label_blocks, self.language);
+        let keys_of = |at| key_ids(labels, at, language);
+        let (ids, blocks): (Vec<_>, _) = rayon::join(
+            || (0..labels.len()).into_par_iter().map(keys_of).collect(),
             || self.index.add(labels),
         );
-        let rows = labels.iter().zip(ids);
-        let copy = LABEL.copy(
-            &mut self.transaction,
-            rows,
-            |(label, (folded, inverted)), row| {
-                let nodes: Vec<i32> = label.nodes.iter().map(|&node| node as i32).collect();
-                row.write([
-                    &self.id,
-                    &id(&label.key),
-                    &folded,
-                    &inverted,
-                    &label.key,
-                    &label.written,
-                    &label.concept,
-                    &nodes,
-                ])
-            },
-        );
-        copy.await?;
+        self.label_blocks = labels::write(&mut self.transaction, self.id, first, labels).await?;
+        for (at, ids) in ids.into_iter().enumerate() {
+            let position = Position::new(first + (at / BLOCK_LABELS) as i32, at % BLOCK_LABELS);
+            ids.into_iter()
+                .flatten()
+                .for_each(|id| self.keys.add(id, position));
+        }
+        self.keys.write_full_rows(&mut self.transaction).await?;
         self.add_blocks(blocks).await
     }
 
     async fn add_blocks(&mut self, blocks: Vec<String>) -> DbResult<()> {
         let copy = BLOCK.copy(&mut self.transaction, blocks, |block, row| {
-            self.blocks += 1;
-            row.write([&self.id, &self.blocks, &block])
+            self.index_blocks += 1;
+            row.write([&self.id, &self.index_blocks, &block])
         });
         copy.await
     }
@@ -179,6 +160,7 @@ impl ThesaurusWriter<'_> {
         let spent = IndexBuilder::new(self.language, NodeKind::Classes);
         let (summary, blocks) = std::mem::replace(&mut self.index, spent).finish(hierarchy);
         self.add_blocks(blocks).await?;
+        self.keys.finish(&mut self.transaction).await?;
         sqlx::query!(
             "UPDATE termbase_data.thesaurus
              SET thesaurus_id = $2, folded_by = $3, gram_weights = $4, branches = $5, families = $6
@@ -194,6 +176,20 @@ impl ThesaurusWriter<'_> {
         .await?;
         Ok(self.transaction.commit().await?)
     }
+}
+
+/// Returns the ids under which the label `at` is found: those of its own key, its variant key, its
+/// inverted key and its concept. A concept's id leads to a whole block, so one label there has it.
+fn key_ids(labels: &[Label], at: usize, language: Language) -> [Option<i64>; 4] {
+    let (label, id) = (&labels[at], |key: &str| StringId::of(key).get());
+    let folded = label.folded(language);
+    let starts_concept = at.is_multiple_of(BLOCK_LABELS) || labels[at - 1].concept != label.concept;
+    [
+        Some(id(&label.key)),
+        (folded != label.key).then(|| id(&folded)),
+        inverted_key(label, language).as_deref().map(id),
+        starts_concept.then(|| id(&label.concept)),
+    ]
 }
 
 /// Gives a thesaurus keys and an index in `language`, from its stored labels.
@@ -218,6 +214,27 @@ pub(crate) async fn store_again(
     else {
         return Ok(writer.transaction.rollback().await?);
     };
+    add_stored_blocks(&mut writer, id).await?;
+    add_stored_rows(&mut writer, id).await?;
+    delete_contents_in(&mut writer.transaction, id).await?;
+    let hierarchy = hierarchy(&mut writer.transaction, &stored).await?;
+    writer.commit(id, &hierarchy).await
+}
+
+async fn add_stored_blocks(writer: &mut ThesaurusWriter<'_>, id: i64) -> DbResult<()> {
+    let (mut first, step) = (0, (BATCH_LABELS / BLOCK_LABELS) as i32);
+    loop {
+        let batch = labels::read_range(&mut writer.transaction, id, first..first + step).await?;
+        if batch.is_empty() {
+            return Ok(());
+        }
+        writer.add(&batch).await?;
+        first += step;
+    }
+}
+
+/// Adds the labels of a thesaurus that an earlier release stored, with a row for each.
+async fn add_stored_rows(writer: &mut ThesaurusWriter<'_>, id: i64) -> DbResult<()> {
     // `+ 0` avoids the indexes. In the table's own order, a concept's name comes before its synonyms.
     let declare = format!(
         "SET LOCAL synchronize_seqscans = off;
@@ -227,20 +244,25 @@ pub(crate) async fn store_again(
     sqlx::raw_sql(AssertSqlSafe(declare))
         .execute(&mut *writer.transaction)
         .await?;
+    let label = |(key, written, concept, nodes): (_, _, _, Vec<i32>)| Label {
+        key,
+        written,
+        concept,
+        nodes: nodes.into_iter().map(|node| node as u32).collect(),
+    };
     loop {
-        let batch = sqlx::query_as::<_, LabelRow>("FETCH 50000 FROM old_labels").persistent(false);
+        let fetch = AssertSqlSafe(format!("FETCH {BATCH_LABELS} FROM old_labels"));
+        let batch = sqlx::query_as(fetch).persistent(false);
         let batch = batch.fetch_all(&mut *writer.transaction).await?;
         if batch.is_empty() {
             break;
         }
         writer
-            .add(&Vec::from_iter(batch.into_iter().map(Label::from)))
+            .add(&Vec::from_iter(batch.into_iter().map(label)))
             .await?;
     }
     sqlx::raw_sql("CLOSE old_labels")
         .execute(&mut *writer.transaction)
         .await?;
-    delete_contents_in(&mut writer.transaction, id).await?;
-    let hierarchy = hierarchy(&mut writer.transaction, &stored).await?;
-    writer.commit(id, &hierarchy).await
+    Ok(())
 }
