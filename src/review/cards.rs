@@ -87,6 +87,8 @@ pub(crate) async fn next_cards(
         next.truncate(request.limit);
         let ids = Vec::from_iter(next.iter().map(|it| it.term.term_id));
         let withdrawals = submission::withdrawals(db, corpus, request.reviewer, &ids).await?;
+        // Each card takes the same few look-ups, which would otherwise be planned anew.
+        db.use_generic_plans(true).await?;
         let mut cards = Vec::new();
         for (next, seen) in next.into_iter().zip(withdrawals) {
             cards.push(card(db, corpus, latest, next, seen).await?);

@@ -57,9 +57,9 @@ impl QueueCache {
         let summaries = versions::summaries(db, corpus).await?;
         let published = summaries.iter().find(|it| it.number == version.number);
         let read = self.0.get((version.id, published.map(|it| it.created_at)));
+        let mut judged = store::judged_terms(db, corpus, filter.scope).await?;
         let mut read = read.lock().await;
 
-        let mut judged = store::judged_terms(db, corpus, filter.scope).await?;
         let judged_ids = HashSet::from_iter(judged.iter().map(|it| it.term_id));
         let mut unjudged = match (filter.scope, filter.among) {
             (QueueScope::JudgedByOthers(_), _) => Vec::new(),
@@ -119,7 +119,11 @@ impl ReadTerms {
         count: usize,
     ) -> Result<&[TermId]> {
         if self.best.len() < count.min(version.terms as usize) {
-            self.best = store::best_terms(db, version, count.saturating_add(READ_AHEAD)).await?;
+            let last = count.saturating_add(READ_AHEAD);
+            let mut found = store::terms_by_rank(db, version, self.best.len(), last).await?;
+            found.sort_by_cached_key(|it| it.rank);
+            self.best.extend(found.iter().map(|it| it.term_id));
+            self.keep(found);
         }
         Ok(&self.best[..count.min(self.best.len())])
     }
@@ -133,11 +137,15 @@ impl ReadTerms {
     ) -> Result<()> {
         let missing = Vec::from_iter(ids.filter(|id| !self.by_id.contains_key(id)));
         if !missing.is_empty() {
-            let found = store::queued_terms(db, version, &missing).await?;
+            let found = store::terms_by_id(db, version, &missing).await?;
             self.by_id.extend(missing.into_iter().map(|id| (id, None)));
-            (self.by_id).extend(found.into_iter().map(|it| (it.term_id, Some(Arc::new(it)))));
+            self.keep(found);
         }
         Ok(())
+    }
+
+    fn keep(&mut self, terms: Vec<QueuedTerm>) {
+        (self.by_id).extend(terms.into_iter().map(|it| (it.term_id, Some(Arc::new(it)))));
     }
 
     fn get(&self, id: TermId) -> Option<Arc<QueuedTerm>> {

@@ -10,8 +10,8 @@ pub(crate) use self::current::{
     Regrouping, combine_verdicts, regroup_verdicts, regroup_verdicts_in,
 };
 pub(crate) use self::queue::{
-    EvidenceWeights, QueueScope, QueuedTerm, best_terms, evidence_weights, judged_terms,
-    queued_terms,
+    EvidenceWeights, QueueScope, QueuedTerm, evidence_weights, judged_terms, terms_by_id,
+    terms_by_rank,
 };
 pub(crate) use self::reviewers::{
     LatestVerdict, latest_verdicts, list_agreement, list_disputes, now, page_of_disputes,

@@ -96,23 +96,29 @@ pub(crate) async fn judged_terms(
     Ok(judged.fetch_all(&mut db.connection).await?)
 }
 
-/// Returns the ids of a version's best `count` terms, by rank.
-pub(crate) async fn best_terms(
+/// Returns a version's terms that come after the best `skipped`, up to the rank `last`, in any order.
+pub(crate) async fn terms_by_rank(
     db: &mut Database,
     version: &Version,
-    count: usize,
-) -> DbResult<Vec<TermId>> {
-    let ids = sqlx::query_scalar!(
-        "SELECT term_id FROM termbase_data.score WHERE version_id = $1 AND rank <= $2 ORDER BY rank",
+    skipped: usize,
+    last: usize,
+) -> DbResult<Vec<QueuedTerm>> {
+    let rank = |count| i32::try_from(count).unwrap_or(i32::MAX);
+    let terms = sqlx::query_as!(
+        QueuedTerm,
+        "SELECT s.term, s.term_id, a.length, s.rank, s.c_rank, s.score, s.frequency,
+             s.document_frequency, s.c_value, s.nc_value, s.snc_value, a.prior, a.evidence
+         FROM termbase_data.score s JOIN termbase_data.candidate a USING (version_id, term_id)
+         WHERE s.version_id = $1 AND s.rank > $2 AND s.rank <= $3",
         version.id.get(),
-        i32::try_from(count).unwrap_or(i32::MAX)
+        rank(skipped),
+        rank(last)
     );
-    let ids = ids.fetch_all(&mut db.connection).await?;
-    Ok(ids.into_iter().map(TermId::from).collect())
+    Ok(terms.fetch_all(&mut db.connection).await?)
 }
 
 /// Returns those of some terms that a version has, in any order.
-pub(crate) async fn queued_terms(
+pub(crate) async fn terms_by_id(
     db: &mut Database,
     version: &Version,
     ids: &[TermId],
