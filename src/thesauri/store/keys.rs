@@ -1,7 +1,7 @@
 //! A stored hash table, which leads from a key's id to the positions of the labels with that key.
 //!
 //! Ids come in no order, so an index with an entry for each would touch a random page for each.
-//! Here a row holds hundreds of entries of one bucket. An entry keeps only a part of the id, so a
+//! Here a row holds over a hundred entries of one bucket. An entry keeps only a part of the id, so a
 //! look-up can also find a label that nobody asked for: one in two million does, among ten million
 //! labels. Whoever uses the labels compares their text.
 
@@ -16,8 +16,8 @@ use crate::db::{CopyTable, DbResult};
 /// Stored thesauri depend on this number.
 const BUCKET_BITS: u32 = 14;
 const ENTRY_BYTES: usize = 8;
-/// Four such rows fill a page, and the server does not try to compress them.
-const ROW_BYTES: usize = 244 * ENTRY_BYTES;
+/// Eight such rows fill a page, and the server does not try to compress them.
+const ROW_BYTES: usize = 120 * ENTRY_BYTES;
 
 const TABLE: CopyTable<3> = CopyTable {
     name: "label_key",
@@ -56,6 +56,7 @@ impl KeyWriter {
     pub(super) fn add(&mut self, id: i64, position: Position) {
         let (bucket, bits) = split(id);
         let entries = &mut self.buckets[bucket as usize];
+        entries.reserve_exact(ROW_BYTES - entries.len());
         entries.extend((u64::from(bits) << 32 | u64::from(position.0)).to_be_bytes());
         if entries.len() == ROW_BYTES {
             self.rows.push((bucket, std::mem::take(entries)));

@@ -17,7 +17,7 @@ use crate::corpus::Corpus;
 use crate::db::{CopyTable, Database, DbResult, Lock};
 
 /// About how many labels to give a writer at once.
-pub(crate) const BATCH_LABELS: usize = 50_000;
+pub(crate) const BATCH_LABELS: usize = 20_000;
 
 const BLOCK: CopyTable<3> = CopyTable {
     name: "placement_block",

@@ -1,7 +1,7 @@
 //! Filters and deduplicates the labels of any format, and counts what is skipped.
 
 use std::collections::BTreeSet;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 use std::ops::ControlFlow;
 
 use foldhash::HashSet;
@@ -64,14 +64,30 @@ pub(super) struct RawLabel<'a> {
     pub nodes: &'a [u32],
 }
 
+/// A set of hashes. A table that grows is in memory twice for a moment, so this has many small ones.
+#[derive(Default)]
+struct Fingerprints([HashSet<u64>; 32]);
+
+impl Fingerprints {
+    /// Returns whether the value is new.
+    fn insert(&mut self, value: impl Hash) -> bool {
+        let hash = FixedState::default().hash_one(value);
+        self.0[hash as usize % self.0.len()].insert(hash)
+    }
+
+    fn count(&self) -> u64 {
+        self.0.iter().map(|table| table.len() as u64).sum()
+    }
+}
+
 pub(super) struct LabelCollector<'a> {
     each: &'a mut dyn FnMut(Label) -> ControlFlow<()>,
     language: String,
     other_languages: BTreeSet<String>,
     /// Hashes of the labels seen, since the strings of UMLS would take gigabytes. The chance that
     /// two of ten million collide, which would lose one label, is 3 in a million.
-    labels: HashSet<u64>,
-    concepts: HashSet<u64>,
+    labels: Fingerprints,
+    concepts: Fingerprints,
     skipped: Vec<SkippedItems>,
     cycles: Vec<String>,
 }
@@ -85,8 +101,8 @@ impl<'a> LabelCollector<'a> {
             each,
             language: language::primary(language.unwrap_or("en")),
             other_languages: BTreeSet::new(),
-            labels: HashSet::default(),
-            concepts: HashSet::default(),
+            labels: Fingerprints::default(),
+            concepts: Fingerprints::default(),
             skipped: Vec::new(),
             cycles: Vec::new(),
         }
@@ -129,11 +145,10 @@ impl<'a> LabelCollector<'a> {
             return Err(Fault(reason));
         }
         let concept = clean_line(raw.concept);
-        let fingerprint = FixedState::default();
-        if !self.labels.insert(fingerprint.hash_one((&key, &concept))) {
+        if !self.labels.insert((&key, &concept)) {
             return Err(ByDesign("repeats of a label within a concept"));
         }
-        self.concepts.insert(fingerprint.hash_one(&concept));
+        self.concepts.insert(&concept);
         Ok(Label {
             key,
             written: clean_line(raw.written),
@@ -170,7 +185,7 @@ impl<'a> LabelCollector<'a> {
         format: ThesaurusFormat,
         hierarchy: Hierarchy,
     ) -> Result<LoadedThesaurus, Error> {
-        if self.labels.is_empty() {
+        if self.labels.count() == 0 {
             return Err(self.why_empty(format));
         }
         Ok(self.summarise(format, hierarchy))
@@ -184,8 +199,8 @@ impl<'a> LabelCollector<'a> {
         LoadedThesaurus {
             format,
             hierarchy,
-            labels: self.labels.len() as u64,
-            concepts: self.concepts.len() as u64,
+            labels: self.labels.count(),
+            concepts: self.concepts.count(),
             skipped: self.skipped,
             cycles: self.cycles,
         }
