@@ -19,6 +19,6 @@ pub(super) fn jate(bench: &Bench, raw: &str, python: &str) -> Result<()> {
         "import sys, jate; assert len(jate.extract_corpus(sys.argv[1], algorithm='cvalue'))";
     let theirs = Cost::of(Command::new(python).args(["-c", script, raw]))?;
     println!("jate, once: {theirs}");
-    println!("ratio: {:.1} (target: 50)", theirs.seconds / ours.seconds);
+    println!("ratio: {:.1} (target: 100)", theirs.seconds / ours.seconds);
     Ok(())
 }

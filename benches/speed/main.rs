@@ -3,6 +3,7 @@
 //! ```sh
 //! cargo bench --bench speed -- targets TAGGED RAW PRESET  # runs, refreshes and queries
 //! cargo bench --bench speed -- scale TAGGED PRESET        # ten times the text
+//! cargo bench --bench speed -- upgrade TAGGED OLD         # upgrading the database of an old build
 //! cargo bench --bench speed -- jate RAW PYTHON            # beside another extractor
 //! cargo bench --bench speed -- languages RAW...           # one text in several languages
 //! cargo bench --bench speed -- review TAGGED              # the review page, with ten reviewers
@@ -28,6 +29,7 @@ mod scale;
 mod server;
 mod targets;
 mod thesauri;
+mod upgrade;
 mod verdicts;
 mod year;
 
@@ -175,6 +177,7 @@ fn main() -> Result<()> {
     match Vec::from_iter(arguments.iter().skip(1).map(String::as_str))[..] {
         ["targets", tagged, raw, preset] => targets::targets(&bench, tagged, raw, preset),
         ["scale", tagged, preset] => scale::scale(&bench, tagged, preset),
+        ["upgrade", tagged, earlier] => upgrade::upgrade(bench, tagged, earlier),
         ["jate", raw, python] => jate::jate(&bench, raw, python),
         ["languages", ref folders @ ..] => languages::languages(&bench, folders),
         ["review", tagged] => review::review(&bench, tagged),

@@ -13,12 +13,25 @@ use super::files::files;
 use super::{Bench, ROUNDS, summary};
 
 const COPIES: u8 = 10;
+const NEW_DOCUMENTS: usize = 200;
 
 pub(super) fn scale(bench: &Bench, tagged: &str, preset: &str) -> Result<()> {
     let large = TempDir::new()?;
     files(tagged)?
         .par_iter()
         .try_for_each(|file| replicate(file, large.path()))?;
+    // Every hundredth file waits, under a name that a folder's walk leaves out.
+    let all = files(&large.path().to_string_lossy())?;
+    let held_back = Vec::from_iter(all.iter().step_by(100).take(NEW_DOCUMENTS));
+    let hidden = |file: &Path| {
+        file.with_file_name(format!(
+            ".{}",
+            file.file_name().unwrap_or_default().display()
+        ))
+    };
+    held_back
+        .iter()
+        .try_for_each(|file| fs::rename(file, hidden(file)))?;
     rustix::fs::sync();
     let run = |folder: &str| {
         bench.reset()?;
@@ -39,9 +52,13 @@ pub(super) fn scale(bench: &Bench, tagged: &str, preset: &str) -> Result<()> {
         "ratio: {:.1} (target: 12, in 2,000 MB)",
         first.seconds / small.seconds
     );
-    let again = bench.termbase(&["refresh", "--force"])?;
-    println!("a forced refresh of the larger: {again}");
-    again.print_stages();
+    held_back
+        .iter()
+        .try_for_each(|file| fs::rename(hidden(file), file))?;
+    let again = bench.termbase(&["refresh"])?;
+    println!("with {} new documents:", held_back.len());
+    report(&again)?;
+    println!("ratio: {:.2} (target: 0.2)", again.seconds / first.seconds);
     Ok(())
 }
 

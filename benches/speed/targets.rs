@@ -61,29 +61,54 @@ pub(super) fn targets(bench: &Bench, tagged: &str, raw: &str, preset: &str) -> R
         (raw_files.iter().map(|file| Ok(fs::metadata(file)?.len()))).sum::<Result<_>>()?;
     let (size, text) = (bench.megabytes()?, text as f64 / 1e6);
     println!(
-        "the database: {size:.0} MB; {:.2} × the raw text (target: 3)",
+        "the database: {size:.0} MB; {:.2} × the raw text",
         size / text
     );
 
-    let refresh = |change: &dyn Fn(usize) -> Result<()>| {
-        let round = |round| change(round).and_then(|()| bench.termbase(&["refresh"]));
-        anyhow::Ok(summary((0..ROUNDS).map(round).collect::<Result<_>>()?))
+    let without_cache = || {
+        let cache = "SELECT pg_total_relation_size('termbase_data.cache') / 1e6";
+        let cache: f64 = bench
+            .output(&["db", "psql", "-XAtc", cache])?
+            .trim()
+            .parse()?;
+        anyhow::Ok(bench.megabytes()? - cache)
     };
-    report("a refresh with no change", refresh(&|_| Ok(()))?, 0.06);
-    let edited = refresh(&|round| {
-        copies
-            .iter()
-            .skip(round)
-            .step_by(100)
-            .try_for_each(|it| edit(it))
-    });
-    report("a refresh with 1% of the files changed", edited?, 1.2);
-    report("a refresh after verdicts", refresh(&|_| judge(bench))?, 0.7);
-    let forced = (1 + 2 * ROUNDS..VERSIONS).map(|_| bench.termbase(&["refresh", "--force"]));
-    let forced = summary(forced.collect::<Result<_>>()?);
-    println!("a forced refresh, on the way to {VERSIONS} versions: {forced}");
-    forced.print_stages();
-    println!("the database then: {:.0} MB", bench.megabytes()?);
+    let first_without_cache = without_cache()?;
+
+    let unchanged = (0..ROUNDS).map(|_| bench.termbase(&["refresh"]));
+    report(
+        "a refresh with no change",
+        summary(unchanged.collect::<Result<_>>()?),
+        0.06,
+    );
+    // The two kinds of change take turns.
+    let (mut edited, mut judged) = (Vec::new(), Vec::new());
+    for version in 2..=VERSIONS {
+        if version % 2 == 0 {
+            copies
+                .iter()
+                .skip(version)
+                .step_by(100)
+                .try_for_each(|it| edit(it))?;
+            edited.push(bench.termbase(&["refresh"])?);
+        } else {
+            judge(bench)?;
+            judged.push(bench.termbase(&["refresh"])?);
+        }
+    }
+    report(
+        "a refresh with 1% of the files changed",
+        summary(edited),
+        1.5,
+    );
+    report("a refresh after verdicts", summary(judged), 1.2);
+    let (all, all_without_cache) = (bench.megabytes()?, without_cache()?);
+    println!(
+        "{} versions: {all:.0} MB; {:.2} × the size with one (target: 3), or {:.2} × without the cache",
+        bench.listing(&["versions"])?.len(),
+        all / size,
+        all_without_cache / first_without_cache,
+    );
     queries(bench)
 }
 
@@ -106,7 +131,9 @@ fn judge(bench: &Bench) -> Result<()> {
     let open = bench.listing(&["terms", "--verdict", "none", "--by", "c", "--limit", limit])?;
     let (good, bad): (Vec<_>, Vec<_>) = terms(&open).partition(|term| term.len() < 16);
     for (verdict, terms) in [("accept", good), ("reject", bad)] {
-        bench.termbase(&[&["verdict", verdict, "--"], &terms[..]].concat())?;
+        if !terms.is_empty() {
+            bench.termbase(&[&["verdict", verdict, "--"], &terms[..]].concat())?;
+        }
     }
     Ok(())
 }
@@ -163,6 +190,8 @@ fn queries(bench: &Bench) -> Result<()> {
             "SELECT * FROM termbase.search('speed', '{typed}')"
         ))?;
     }
+    sql("SELECT * FROM termbase.term_history WHERE term_id = termbase.term_id('binary tree')")?;
+    sql("SELECT * FROM termbase.term_history WHERE term = 'binary tree'")?;
     let old = "term_history WHERE corpus = 'speed' AND version = 12";
     for view in ["terms WHERE corpus = 'speed'", old] {
         for order in [
