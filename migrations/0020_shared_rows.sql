@@ -58,54 +58,88 @@ COMMENT ON TABLE termbase_data.score_block IS 'The scores of 32 terms in a versi
 -- A row of these three tables belongs to its corpus's versions from from_version_id on, up to but not
 -- including until_version_id. That is NULL while the newest version has the row. digest is a hash of
 -- the other columns, by which a refresh finds what it need not write again.
-ALTER TABLE termbase_data.candidate RENAME TO stored_candidate;
-ALTER TABLE termbase_data.variant RENAME TO stored_variant;
-ALTER TABLE termbase_data.search_word RENAME TO stored_search_word;
-DO $$
-DECLARE
-    name text;
-BEGIN
-    FOREACH name IN ARRAY '{candidate, variant, search_word}'::text[] LOOP
-        EXECUTE format('ALTER TABLE termbase_data.stored_%s RENAME version_id TO from_version_id', name);
-        EXECUTE format(
-            'ALTER TABLE termbase_data.stored_%s ADD corpus_id bigint NOT NULL DEFAULT 0,
-                 ADD until_version_id bigint, ADD digest bigint NOT NULL DEFAULT 0', name);
-        EXECUTE format(
-            'ALTER TABLE termbase_data.stored_%1$s DROP CONSTRAINT %1$s_pkey', name);
-        EXECUTE format(
-            'UPDATE termbase_data.stored_%s r
-             SET corpus_id = v.corpus_id, until_version_id = CASE
-                 WHEN v.version_id <= c.latest_version_id THEN nullif(v.version_id, c.latest_version_id) + 1 END
-             FROM termbase_data.version v JOIN termbase_data.corpus c USING (corpus_id)
-             WHERE v.version_id = r.from_version_id', name);
-        EXECUTE format(
-            'CREATE INDEX stored_%1$s_ended_idx ON termbase_data.stored_%1$s (corpus_id)
-             WHERE until_version_id IS NOT NULL', name);
-    END LOOP;
-END
-$$;
-DROP INDEX termbase_data.variant_version_id_term_id_idx;
-ALTER TABLE termbase_data.stored_candidate
-    ADD CONSTRAINT stored_candidate_pkey PRIMARY KEY (corpus_id, term_id, from_version_id);
-ALTER TABLE termbase_data.stored_search_word
-    ADD CONSTRAINT stored_search_word_pkey PRIMARY KEY (corpus_id, term_id, from_version_id);
-ALTER TABLE termbase_data.stored_variant
-    ADD CONSTRAINT stored_variant_pkey PRIMARY KEY (corpus_id, variant_id, term_id, from_version_id);
-CREATE INDEX stored_variant_term_idx ON termbase_data.stored_variant (corpus_id, term_id);
+CREATE TABLE termbase_data.stored_candidate (
+    corpus_id bigint NOT NULL,
+    from_version_id bigint NOT NULL,
+    until_version_id bigint,
+    digest bigint NOT NULL,
+    term_id bigint NOT NULL,
+    c_value double precision NOT NULL,
+    frequency integer NOT NULL,
+    length integer NOT NULL,
+    -- How often it is spelled as its label. NULL if stored_variant says that, as it must where the
+    -- label has another id than the term.
+    label_frequency integer,
+    kept boolean NOT NULL,
+    -- Its label.
+    term text NOT NULL,
+    -- Three lists, which termbase_data.items() unpacks. They name other terms by their text, since
+    -- those terms' rows may lie on another shard.
+    containers text,
+    context_words text,
+    -- Every term within the term window. Which of them are context terms depends on the version.
+    neighbours text,
+    -- Arrays that share a prefix are parallel.
+    match_thesauri text[],
+    match_concepts text[],
+    match_labels text[],
+    match_exact boolean[],
+    -- NULL if every match is by the head, and in the versions of release 4fed127.
+    match_kinds text[],
+    -- In ascending order.
+    document_ids bigint[] NOT NULL,
+    document_frequencies integer[] NOT NULL,
+    -- Eight bytes for each occurrence, by document: the passage's number << 40 | the characters
+    -- before the occurrence << 12 | its characters.
+    places bytea NOT NULL,
+    PRIMARY KEY (corpus_id, term_id, from_version_id)
+) WITH (vacuum_truncate = false, toast.vacuum_truncate = false);
+CREATE INDEX ON termbase_data.stored_candidate (corpus_id) WHERE until_version_id IS NOT NULL;
+COMMENT ON TABLE termbase_data.stored_candidate IS
+    'A candidate in a range of versions, with its nesting, contexts and occurrences. Distributed by term_id.';
 
--- It lists every term within the term window. Which of them are context terms depends on the version.
-ALTER TABLE termbase_data.stored_candidate RENAME context_terms TO neighbours;
+-- It leads from one term's id to another's, so every shard needs all of it.
+CREATE TABLE termbase_data.stored_variant (
+    corpus_id bigint NOT NULL,
+    from_version_id bigint NOT NULL,
+    until_version_id bigint,
+    digest bigint NOT NULL,
+    term_id bigint NOT NULL,
+    variant_id bigint NOT NULL,
+    frequency integer NOT NULL,
+    -- False for a term or an acronym that is only linked to it.
+    merged boolean NOT NULL,
+    kind text NOT NULL,
+    variant text NOT NULL,
+    PRIMARY KEY (corpus_id, variant_id, term_id, from_version_id)
+) WITH (vacuum_truncate = false, toast.vacuum_truncate = false);
+CREATE INDEX ON termbase_data.stored_variant (corpus_id, term_id);
+CREATE INDEX ON termbase_data.stored_variant (corpus_id) WHERE until_version_id IS NOT NULL;
+COMMENT ON TABLE termbase_data.stored_variant IS
+    'A spelling of a candidate in a range of versions, or a link from it. Reference table.';
+
+CREATE TABLE termbase_data.stored_search_word (
+    corpus_id bigint NOT NULL,
+    from_version_id bigint NOT NULL,
+    until_version_id bigint,
+    digest bigint NOT NULL,
+    -- termbase.term_id(word)
+    term_id bigint NOT NULL,
+    -- termbase_data.letter_pairs(word)
+    pairs bigint NOT NULL,
+    uses integer NOT NULL,
+    word text NOT NULL,
+    -- The terms that have it, those with the shortest names first.
+    term_ids bigint[] NOT NULL,
+    PRIMARY KEY (corpus_id, term_id, from_version_id)
+) WITH (vacuum_truncate = false, toast.vacuum_truncate = false);
+CREATE INDEX ON termbase_data.stored_search_word (corpus_id) WHERE until_version_id IS NOT NULL;
+COMMENT ON TABLE termbase_data.stored_search_word IS
+    'A word in the names of the terms of a range of versions, without case or accents. Distributed by term_id.';
 
 ALTER TABLE termbase_data.added_spelling ADD corpus_id bigint NOT NULL DEFAULT 0;
 UPDATE termbase_data.added_spelling a SET corpus_id = v.corpus_id
 FROM termbase_data.version v WHERE v.version_id = a.version_id;
-
-COMMENT ON TABLE termbase_data.stored_candidate IS
-    'A candidate in a range of versions, with its nesting, contexts and occurrences. Distributed by term_id.';
-COMMENT ON TABLE termbase_data.stored_variant IS
-    'A spelling of a candidate in a range of versions, or a link from it. Reference table.';
-COMMENT ON TABLE termbase_data.stored_search_word IS
-    'A word in the names of the terms of a range of versions, without case or accents. Distributed by term_id.';
 
 -- The cache -------------------------------------------------------------------------------------------
 
@@ -122,28 +156,82 @@ CREATE UNLOGGED TABLE termbase_data.cache (
 ALTER TABLE termbase_data.cache ALTER data SET STORAGE EXTERNAL;
 COMMENT ON TABLE termbase_data.cache IS 'A piece of a refresh''s work, for the next one. Distributed by piece_id.';
 
-CALL termbase_data.copy_to_workers('termbase_data.score_block');
+-- Settings and layout ---------------------------------------------------------------------------------
 
 DO $$
 DECLARE
     propagation text := current_setting('citus.enable_ddl_propagation', true);
+    listed record;
 BEGIN
-    -- Citus refuses to pass these settings on to its shards.
+    -- Citus refuses to pass these settings on to shards that exist.
     SET LOCAL citus.enable_ddl_propagation = off;
-    ALTER TABLE termbase_data.stored_candidate
-        ALTER corpus_id SET STATISTICS 10, ALTER until_version_id SET STATISTICS 10;
+
+    -- The default compression, pglz, would take longer than all the rest.
+    FOR listed IN
+        SELECT attrelid::regclass AS relation, attname FROM pg_attribute
+        WHERE attrelid = ANY('{termbase_data.stored_candidate, termbase_data.stored_search_word}'::regclass[])
+            AND attstorage = 'x'
+    LOOP
+        BEGIN
+            EXECUTE format('ALTER TABLE %s ALTER %I SET COMPRESSION lz4', listed.relation, listed.attname);
+        EXCEPTION WHEN feature_not_supported THEN
+            EXECUTE format('ALTER TABLE %s ALTER %I SET STORAGE EXTERNAL', listed.relation, listed.attname);
+        END;
+    END LOOP;
+
+    -- Autovacuum analyses these tables after each refresh. A small sample tells the planner all that it
+    -- needs, and no query compares the lists.
+    FOR listed IN
+        SELECT attrelid::regclass AS relation, string_agg(format('ALTER %I SET STATISTICS %s', attname,
+            CASE WHEN attlen > 0 OR attname IN ('term', 'kind') THEN 10 ELSE 0 END), ', ') AS settings
+        FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
+        WHERE relnamespace = 'termbase_data'::regnamespace AND attnum > 0
+            AND relname IN ('score', 'score_block', 'stored_candidate', 'stored_variant', 'stored_search_word',
+                'context_word', 'term', 'cache')
+        GROUP BY attrelid
+    LOOP
+        EXECUTE format('ALTER TABLE %s %s', listed.relation, listed.settings);
+    END LOOP;
+    -- Otherwise one term with thousands of spellings makes the planner expect as many of every term.
     ALTER TABLE termbase_data.stored_variant
-        ALTER corpus_id SET STATISTICS 10, ALTER until_version_id SET STATISTICS 10;
-    ALTER TABLE termbase_data.stored_search_word
-        ALTER corpus_id SET STATISTICS 10, ALTER until_version_id SET STATISTICS 10;
-    ALTER TABLE termbase_data.score ALTER evidence SET STATISTICS 0;
-    ALTER TABLE termbase_data.score_block ALTER version_id SET STATISTICS 10, ALTER number SET STATISTICS 10,
-        ALTER reals SET STATISTICS 0, ALTER ranks SET STATISTICS 0, ALTER counts SET STATISTICS 0,
-        ALTER semantics SET STATISTICS 0;
-    ALTER TABLE termbase_data.cache ALTER data SET STATISTICS 0;
+        ALTER term_id SET (n_distinct = -0.5), ALTER variant_id SET (n_distinct = -0.5);
+
     PERFORM set_config('citus.enable_ddl_propagation', propagation, true);
+    IF termbase_data.is_distributed() THEN
+        PERFORM create_distributed_table(new, 'term_id', colocate_with => 'termbase_data.score')
+        FROM unnest('{termbase_data.stored_candidate, termbase_data.stored_search_word}'::regclass[]) AS new;
+    END IF;
 END
 $$;
+CALL termbase_data.copy_to_workers('termbase_data.score_block', 'termbase_data.stored_variant');
+
+-- The rows so far -------------------------------------------------------------------------------------
+
+-- Each belongs to one version, and has a digest that matches no new row. A version that a killed
+-- refresh has left is never published, and its rows would mingle with the latest one's.
+CREATE VIEW termbase_data.own_range AS
+SELECT corpus_id, version_id, nullif(version_id, latest_version_id) + 1 AS until_version_id
+FROM termbase_data.version JOIN termbase_data.corpus USING (corpus_id)
+WHERE number IS NOT NULL;
+
+INSERT INTO termbase_data.stored_candidate
+SELECT r.corpus_id, r.version_id, r.until_version_id, 0, term_id, c_value, frequency, length, label_frequency,
+    kept, term, containers, context_words, context_terms, match_thesauri, match_concepts, match_labels,
+    match_exact, match_kinds, document_ids, document_frequencies, places
+FROM termbase_data.candidate a JOIN termbase_data.own_range r ON r.version_id = a.version_id;
+
+INSERT INTO termbase_data.stored_variant
+SELECT r.corpus_id, r.version_id, r.until_version_id, 0, term_id, variant_id, frequency, merged, kind, variant
+FROM termbase_data.variant a JOIN termbase_data.own_range r ON r.version_id = a.version_id;
+
+INSERT INTO termbase_data.stored_search_word
+SELECT r.corpus_id, r.version_id, r.until_version_id, 0, term_id, pairs, uses, word, term_ids
+FROM termbase_data.search_word a JOIN termbase_data.own_range r ON r.version_id = a.version_id;
+
+DROP VIEW termbase_data.own_range;
+DROP TABLE termbase_data.search_word;
+-- It goes at the end, when no view needs it.
+ALTER TABLE termbase_data.candidate RENAME TO old_candidate;
 
 -- Each version's rows ---------------------------------------------------------------------------------
 
@@ -177,11 +265,12 @@ WHERE v.has_detail AND (v.version_id BETWEEN r.from_version_id AND r.until_versi
 
 -- The scores of every kept version. Once it has no detail, most of them are in its blocks.
 CREATE VIEW termbase_data.kept_score AS
-SELECT p.corpus_id, p.corpus, p.latest_version_id, p.version_id, p.version, s.*
+SELECT p.corpus_id, p.corpus, p.latest_version_id, p.version_id, p.version, known.first_version_id, s.*
 FROM (
     -- As in the view published, Citus must read this once for a query.
     WITH kept AS MATERIALIZED (
-        SELECT c.corpus_id, c.name AS corpus, c.latest_version_id, v.version_id, v.number AS version, v.has_detail,
+        SELECT c.corpus_id, c.name AS corpus, c.latest_version_id, v.version_id, v.number AS version,
+            CASE WHEN NOT v.has_detail THEN v.version_id END AS packed_version_id,
             (v.settings ->> 'c_weight')::float8 AS c_weight,
             (v.settings ->> 'context_weight')::float8 AS context_weight,
             greatest(v.seed_terms, 1)::float8 AS seed_terms
@@ -192,20 +281,20 @@ FROM (
     SELECT * FROM kept
 ) p
 CROSS JOIN LATERAL (
-    SELECT term_id, term, first_version_id, score, c_value, nc_value, snc_value,
+    SELECT term_id, term, score, c_value, nc_value, snc_value,
         context_factor, syntactic, semantic, terminological, rank, frequency_rank, c_rank, nc_rank, snc_rank,
         frequency, document_frequency, nested_frequency, containers, words, in_thesaurus
     FROM termbase_data.score WHERE version_id = p.version_id
     UNION ALL
     SELECT * FROM (
         -- The NC-value and the SNC-value are computed as the extractor does it, and so to the same last bit.
-        SELECT term_id, term, first_version_id, score, c_value,
+        SELECT term_id, term, score, c_value,
             p.c_weight * c_value + p.context_weight * context_factor AS nc_value,
             p.c_weight * c_value + p.context_weight * context_factor + syntactic + semantic AS snc_value,
             context_factor, syntactic, semantic, terminological, rank, frequency_rank, c_rank, nc_rank, snc_rank,
             frequency, document_frequency, nested_frequency, containers, abs(words) AS words, words < 0 AS in_thesaurus
         FROM (
-            SELECT t.term_id, coalesce(t.first_label, t.term) AS term, t.first_version_id,
+            SELECT t.term_id, coalesce(t.first_label, t.term) AS term,
                 reals[3 * place + 1] AS score,
                 reals[3 * place + 2] AS c_value,
                 reals[3 * place + 3] AS syntactic,
@@ -224,18 +313,20 @@ CROSS JOIN LATERAL (
                 coalesce(semantics[place + 1], 0) AS semantic
             FROM (SELECT *, number % 32 AS place FROM termbase_data.term) t
             JOIN termbase_data.score_block b ON b.number = t.number / 32
-            WHERE (t.corpus_id, b.version_id) = (p.corpus_id, p.version_id) AND NOT p.has_detail
+            WHERE (t.corpus_id, b.version_id) = (p.corpus_id, p.packed_version_id)
         ) unpacked
-        -- This adds no row. But only in a branch of a union does the planner look for conditions that
+        -- No version has the id 0. But only in a branch of a union does the planner look for conditions that
         -- contradict each other, so that rank <= 100 reads no block.
         UNION ALL
-        SELECT term_id, term, first_version_id, score, c_value, nc_value, snc_value,
+        SELECT term_id, term, score, c_value, nc_value, snc_value,
             context_factor, syntactic, semantic, terminological, rank, frequency_rank, c_rank, nc_rank, snc_rank,
             frequency, document_frequency, nested_frequency, containers, words, in_thesaurus
-        FROM termbase_data.score WHERE false
+        FROM termbase_data.score WHERE version_id = 0
     ) packed
     WHERE rank > 1000 AND frequency_rank > 1000 AND c_rank > 1000 AND nc_rank > 1000 AND snc_rank > 1000
-) s;
+) s
+-- Citus can send a union to the shards within a join only if it is joined by term_id.
+JOIN termbase_data.term known ON (known.corpus_id, known.term_id) = (p.corpus_id, s.term_id);
 
 -- The context terms near one candidate.
 CREATE FUNCTION termbase_data.context_terms_of(version_id bigint, term_id bigint)
@@ -417,4 +508,5 @@ BEGIN
 END
 $$;
 
-ALTER TABLE termbase_data.stored_candidate DROP prior, DROP learned, DROP evidence;
+DROP TABLE termbase_data.old_candidate;
+DROP TABLE termbase_data.variant;

@@ -109,6 +109,10 @@ pub(super) fn targets(bench: &Bench, tagged: &str, raw: &str, preset: &str) -> R
         all / size,
         all_without_cache / first_without_cache,
     );
+    let tables = "SELECT format('    %s: %s MB', relname, pg_total_relation_size(oid) / 1000000) FROM pg_class
+        WHERE relnamespace = 'termbase_data'::regnamespace AND relkind = 'r'
+        ORDER BY pg_total_relation_size(oid) DESC LIMIT 9";
+    print!("{}", bench.output(&["db", "psql", "-XAtc", tables])?);
     queries(bench)
 }
 

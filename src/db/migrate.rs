@@ -8,6 +8,7 @@ use super::database::Database;
 use super::error::{DbError, DbResult, INSUFFICIENT_PRIVILEGE, server_message, sqlstate};
 use super::locks::Lock;
 use super::script::statements;
+use super::statistics::analyze_all;
 
 const SCHEMA: &str = "termbase_data";
 const TABLE: &str = "termbase_data.migrations";
@@ -41,7 +42,8 @@ pub(super) async fn migrate(db: &mut Database, upgrade: Upgrade) -> DbResult<()>
     // a partly migrated schema and take it for an older release's.
     let mut transaction = db.connection.begin().await?;
     Lock::Migrate.acquire(&mut transaction).await?;
-    match state(&mut transaction, &migrator).await? {
+    let before = state(&mut transaction, &migrator).await?;
+    match before {
         SchemaState::Current => {}
         SchemaState::Older if upgrade == Upgrade::Leave => {}
         SchemaState::Older if upgrade == Upgrade::Refuse => return Err(DbError::NeedsMigration),
@@ -54,7 +56,12 @@ pub(super) async fn migrate(db: &mut Database, upgrade: Upgrade) -> DbResult<()>
             }
         }
     }
-    Ok(transaction.commit().await?)
+    transaction.commit().await?;
+    if before == SchemaState::Older && upgrade == Upgrade::Apply {
+        // A migration may have moved rows to new tables.
+        analyze_all(db).await;
+    }
+    Ok(())
 }
 
 /// Returns the number of the database's last migration, if this release has later ones.

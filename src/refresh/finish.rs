@@ -29,7 +29,12 @@ pub(super) async fn finish(
         ingest::delete_unused_documents(db, corpus, &documents.ids).await?;
         versions::expire_old(db, corpus).await
     };
-    let (tidied, found): (Result<()>, Result<()>) = tokio::join!(tidy, find_areas);
+    let (expired, found): (Result<bool>, Result<()>) = tokio::join!(tidy, find_areas);
+    // Not sooner: while the second connection has a query open, no deleted row can be freed.
+    let tidied = match expired {
+        Ok(true) => versions::reclaim_space(db).await.map_err(Into::into),
+        other => other.map(drop),
+    };
     for (result, failure) in [
         (found, "its subject areas were not renewed"),
         (tidied, "old data was not deleted"),

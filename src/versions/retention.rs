@@ -54,17 +54,15 @@ impl Retention {
     }
 }
 
-/// Applies the corpus's retention policy. The caller holds the refresh lock.
-pub(crate) async fn expire_old(db: &mut Database, corpus: &Corpus) -> Result<()> {
+/// Applies the corpus's retention policy, and returns whether anything has expired. The caller holds
+/// the refresh lock.
+pub(crate) async fn expire_old(db: &mut Database, corpus: &Corpus) -> Result<bool> {
     let retention = Retention::of(&corpus::overrides(db, corpus).await?)?;
     let to_expire = retention.to_expire(&store::summaries(db, corpus).await?);
     for &(number, keep_scores) in &to_expire {
         store::expire(db, corpus, number, keep_scores).await?;
     }
-    if !to_expire.is_empty() {
-        store::reclaim_space(db).await?;
-    }
-    Ok(())
+    Ok(!to_expire.is_empty())
 }
 
 #[cfg(test)]

@@ -148,7 +148,7 @@ async fn delete_unshared_rows_in(connection: &mut PgConnection, corpus: &Corpus)
 }
 
 /// Lets the next version reuse the space of expired ones, without waiting for autovacuum.
-pub(super) async fn reclaim_space(db: &mut Database) -> DbResult<()> {
+pub(crate) async fn reclaim_space(db: &mut Database) -> DbResult<()> {
     let vacuum = sqlx::raw_sql(
         "VACUUM (SKIP_LOCKED)
              termbase_data.stored_candidate, termbase_data.stored_search_word, termbase_data.stored_variant,

@@ -206,6 +206,7 @@ async fn write_rows(
         (Lock::Detail(corpus.id).acquire(&mut transaction)).await?;
         if ranking.has_details() {
             write_candidates(&mut transaction, ids, ranking).await?;
+            write_variants(&mut transaction, ids, ranking).await?;
         }
         write_scores(&mut transaction, id, ranking, identities, split..batches).await?;
         write_context_words(&mut transaction, id, ranking).await?;
@@ -218,7 +219,6 @@ async fn write_rows(
         write_score_blocks(connection, id, ranking, identities).await?;
         (identities.write_new_terms(connection, corpus, id, ranking)).await?;
         if ranking.has_details() {
-            write_variants(connection, ids, ranking).await?;
             write_search_words(connection, ids, ranking).await?;
         }
         Ok(())
