@@ -93,9 +93,11 @@ pub(super) async fn expire(
     keep_scores: bool,
 ) -> DbResult<()> {
     let mut transaction = db.connection.begin().await?;
+    // This comes first, while the views still show its terms.
     let to_forget = sqlx::query_scalar!(
-        "SELECT version_id FROM termbase_data.version
-         WHERE corpus_id = $1 AND number = $2 AND has_scores AND forget_terms AND NOT $3",
+        "UPDATE termbase_data.version SET forget_terms = false
+         WHERE corpus_id = $1 AND number = $2 AND has_scores AND forget_terms AND NOT $3
+         RETURNING version_id",
         corpus.id.get(),
         number,
         keep_scores
