@@ -18,7 +18,7 @@ use crate::versions::Version;
 
 /// The least number of unjudged terms that are re-scored. Lower ranks have to wait for a refresh.
 const MIN_POOL_SIZE: usize = 10_000;
-/// The only evidence that verdicts influence, since they choose the seed terms.
+/// The evidence that rests on the seed terms, which a second opinion leaves out.
 const VERDICT_DEPENDENT_EVIDENCE: &str = "context";
 
 /// A term that a queue offers.

@@ -13,7 +13,7 @@ use crate::corpus::Corpus;
 use crate::db::Database;
 use crate::error::Result;
 use crate::terms::{self, Verdict};
-use crate::versions;
+use crate::versions::{self, Version};
 
 /// Returns the next terms of the queue, and the server's time, with which the sheet is stamped.
 pub(crate) async fn sheet_questions(
@@ -22,15 +22,15 @@ pub(crate) async fn sheet_questions(
     reviewer: Option<&str>,
     limit: usize,
 ) -> Result<(Vec<Question>, DateTime<Utc>)> {
-    let (now, latest) = (
-        store::now(db).await?,
-        versions::find(db, corpus, None).await?,
-    );
+    let now = store::now(db).await?;
     let filter = QueueFilter {
         scope: reviewer.into(),
         among: None,
     };
-    let next = queue::next_terms(db, corpus, &latest, &Default::default(), filter, limit).await?;
+    let choose = async |db: &mut Database, latest: &Version| {
+        queue::next_terms(db, corpus, latest, &Default::default(), filter, limit).await
+    };
+    let (_, next) = versions::with_latest_version(db, corpus, choose).await?;
     let ids: Vec<TermId> = next.iter().map(|it| it.term.term_id).collect();
     let mut examples = HashMap::from_iter(terms::sentences(db, corpus, &ids, 1).await?);
     let questions = next.into_iter().map(|NextTerm { term, .. }| Question {

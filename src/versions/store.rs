@@ -154,7 +154,8 @@ pub(crate) async fn reclaim_space(db: &mut Database) -> DbResult<()> {
     let vacuum = sqlx::raw_sql(
         "VACUUM (SKIP_LOCKED)
              termbase_data.stored_candidate, termbase_data.stored_search_word, termbase_data.stored_variant,
-             termbase_data.context_word, termbase_data.score, termbase_data.score_block, termbase_data.cache",
+             termbase_data.context_word, termbase_data.score, termbase_data.score_block, termbase_data.cache,
+             termbase_data.document_index, termbase_data.area_term",
     );
     vacuum.execute(&mut db.connection).await?;
     Ok(())

@@ -14,7 +14,7 @@ use crate::versions::Version;
 const MAX_OCCURRENCES: i32 = 1000;
 const MAX_ACCEPTED: i64 = 4000;
 
-/// A term with its contexts, packed as in the table `candidate`.
+/// A term with its contexts, packed as in the table `stored_candidate`.
 pub(crate) struct StoredContexts {
     pub id: TermId,
     pub term: String,

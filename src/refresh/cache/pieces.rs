@@ -28,7 +28,8 @@ pub(super) struct Entry {
 
 #[derive(Serialize, Deserialize)]
 struct List {
-    made_from: [u8; 32],
+    /// A hash of the entries and of what they were made from.
+    seal: [u8; 32],
     entries: Vec<Entry>,
 }
 
@@ -53,6 +54,12 @@ impl<'a> Pieces<'a> {
         })
     }
 
+    fn seal(&self, entries: &[Entry]) -> [u8; 32] {
+        let numbers = entries.iter().flat_map(|it| [it.owner, it.id]);
+        let bytes = Vec::from_iter(numbers.flat_map(i64::to_le_bytes));
+        blake3::keyed_hash(&self.made_from, &bytes).into()
+    }
+
     /// Returns no entries unless they were made from the same inputs.
     pub(super) async fn list(&self, db: &mut Database) -> Result<Vec<Entry>> {
         let found: Vec<_> =
@@ -60,7 +67,7 @@ impl<'a> Pieces<'a> {
         let list = found
             .first()
             .and_then(|it| serde_json::from_slice::<List>(&it.data).ok());
-        let list = list.filter(|list| list.made_from == self.made_from);
+        let list = list.filter(|list| list.seal == self.seal(&list.entries));
         Ok(list.map_or(Vec::new(), |list| list.entries))
     }
 
@@ -105,8 +112,8 @@ impl<'a> Pieces<'a> {
                 entries.extend(owners.next().map(|owner| Entry { owner, id }))
             };
             store::add(db, corpus, kind, new.inspect_ok(note)).await?;
-            let made_from = self.made_from;
-            let data = serde_json::to_vec(&List { made_from, entries });
+            let seal = self.seal(&entries);
+            let data = serde_json::to_vec(&List { seal, entries });
             let data = data.map_err(|error| DbError::Encode(error.to_string()))?;
             store::add(
                 db,

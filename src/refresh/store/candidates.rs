@@ -1,5 +1,5 @@
-//! Writes a ranking's candidates and their variants. No score and no verdict is in their rows, so
-//! most of them stay the same from one version to the next.
+//! Writes a ranking's candidates and their variants. Their rows hold no rank and no corpus-wide
+//! weight, so most of them stay the same from one version to the next.
 
 use std::fmt::Write;
 use std::sync::Arc;

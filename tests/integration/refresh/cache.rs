@@ -89,6 +89,8 @@ fn a_cache_that_is_damaged_in_any_way_is_made_again() {
         "DELETE FROM termbase_data.cache WHERE piece_id IN (SOME)",
         "UPDATE termbase_data.cache SET data = overlay(data PLACING 'x' FROM 20) WHERE piece_id IN (SOME)",
         "UPDATE termbase_data.cache SET data = 'x'",
+        "UPDATE termbase_data.cache SET data = regexp_replace(encode(data, 'escape'), 'owner\":[0-9]+', 'owner\":-1')::bytea
+         WHERE piece_id = 0",
     ] {
         sandbox.sql(&damage.replace("SOME", &sandbox.sql(each).join(",")));
         let refreshed = sandbox.run("refresh --force").says(0, "published");
