@@ -63,7 +63,7 @@ fn one_failing_corpus_stops_no_other_and_shows_in_status() {
     sandbox.ok("refresh");
     sandbox.ok("status --check");
 
-    sandbox.sql("ALTER TABLE termbase_data.stored_candidate ADD CONSTRAINT no_room CHECK (term <> 'lid margin') NOT VALID");
+    sandbox.sql("ALTER TABLE termbase_data.score ADD CONSTRAINT no_room CHECK (term <> 'lid margin') NOT VALID");
     fs::remove_file(sandbox.path("eyes/c.pos")).unwrap();
     sandbox.ok("ingest eyes --corpus eyes --prune");
     sandbox

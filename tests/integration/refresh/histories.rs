@@ -297,8 +297,8 @@ fn in_every_language_under_paper() {
 /// Only the terms below the first thousand of every ranking are packed.
 #[test]
 fn with_enough_terms_to_be_packed() {
-    for preset in ["tuned", "paper"] {
-        let mut history = go_through(LANGUAGES[0], preset, 130, seed());
+    for (preset, size) in [("paper", 260), ("tuned", 130)] {
+        let mut history = go_through(LANGUAGES[0], preset, size, seed());
         let packed = history.session.sql(
             "SELECT count(*) - (SELECT count(*) FROM termbase_data.score) FROM termbase_data.kept_score",
         );
