@@ -106,7 +106,8 @@ impl Citus {
         format!("db distribute --shards 4{}", String::from_iter(workers))
     }
 
-    pub fn create_databases(&self) -> Databases {
+    /// Each is a copy of its server's database `template`.
+    pub fn create_databases(&self, template: &str) -> Databases {
         static NEXT: AtomicUsize = AtomicUsize::new(0);
         let name = format!(
             "test_{}_{}",
@@ -114,7 +115,8 @@ impl Citus {
             NEXT.fetch_add(1, Ordering::Relaxed)
         );
         let create = |server: &Url| {
-            Session::open(server.as_str()).sql(&format!("CREATE DATABASE {name}"));
+            let create = format!("CREATE DATABASE {name} TEMPLATE {template}");
+            Session::open(server.as_str()).sql(&create);
             let mut url = server.clone();
             url.set_path(&name);
             url.into()
@@ -218,6 +220,21 @@ impl Drop for OwnServers {
 }
 
 impl Databases {
+    /// Keeps everyone out, Citus's own process too, so that the databases can be copied.
+    pub fn close(&self) {
+        for server in &self.servers {
+            let mut session = Session::open(server.as_str());
+            session.sql(&format!(
+                "ALTER DATABASE {} ALLOW_CONNECTIONS false",
+                self.name
+            ));
+            session.sql(&format!(
+                "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{}'",
+                self.name
+            ));
+        }
+    }
+
     /// The reference tables whose copies are not all the same, as after a statement that left it
     /// to each server to read its clock or a sequence.
     fn diverged(&self) -> Vec<String> {

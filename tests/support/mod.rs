@@ -20,7 +20,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex, OnceLock};
 
 use sqlx::{AssertSqlSafe, Connection, PgConnection, Row};
 use tempfile::TempDir;
@@ -179,7 +179,16 @@ pub struct Sandbox {
 impl Sandbox {
     pub fn new() -> Self {
         match citus::CHOSEN.as_ref() {
-            Some(cluster) => Self::distributed(cluster),
+            Some(cluster) => {
+                // Copying a distributed database is ten times as quick as distributing one.
+                static TEMPLATE: OnceLock<citus::Databases> = OnceLock::new();
+                let template = TEMPLATE.get_or_init(|| {
+                    let databases = Self::distributed(cluster).on_citus.take().unwrap();
+                    databases.close();
+                    databases
+                });
+                Self::on(cluster.create_databases(&template.name))
+            }
             None => Self::plain(),
         }
     }
@@ -196,7 +205,10 @@ impl Sandbox {
     }
 
     pub fn undistributed(cluster: &citus::Citus) -> Self {
-        let databases = cluster.create_databases();
+        Self::on(cluster.create_databases("template1"))
+    }
+
+    fn on(databases: citus::Databases) -> Self {
         Self {
             url: databases.urls[0].clone(),
             folder: TempDir::new().unwrap(),
