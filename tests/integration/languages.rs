@@ -155,6 +155,7 @@ fn each_language_finds_its_phrases() {
         assert_has(&terms(&sandbox, tag), &[term]);
     }
     assert_eq!(sandbox.list("languages", "language").len(), 7);
+    assert!(sandbox.ok("languages").contains("Portuguese"));
     sandbox.write("fr.txt", FRENCH);
     assert!(
         sandbox

@@ -106,10 +106,8 @@ impl LanguagesCommand {
                         json!(rules.weights),
                     ]
                 });
-                app.print(
-                    &Listing::new(&["language", "name", "min_words", "weights"], rows),
-                    &[],
-                )
+                let columns = ["language", "name", "min_words", "weights"];
+                app.print(&Listing::new(&columns, rows), &columns)
             }
             Self::Show { language } => {
                 app.write(|out| out.write_all(language.description_file().as_bytes()))?;
