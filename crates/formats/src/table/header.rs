@@ -35,7 +35,13 @@ impl TableLayout {
             return Self::with_delimiter(text, delimiter, 1, count_names);
         }
         let split = |delimiter| Self::with_delimiter(text, delimiter, 0, count_names);
-        sniff(&DELIMITERS, split, |layout| {
+        // All that the text lacks give one column. Every plain document is tested, and a split is slow.
+        let is_used = |delimiter: &u8| text.as_bytes().contains(delimiter);
+        let unused = DELIMITERS.into_iter().find(|it| !is_used(it));
+        let tried = DELIMITERS
+            .into_iter()
+            .filter(|it| is_used(it) || Some(*it) == unused);
+        sniff(&Vec::from_iter(tried), split, |layout| {
             let has_columns = layout.is_regular && layout.filled_cells > 1;
             (layout.known_names, has_columns, layout.filled_cells)
         })
