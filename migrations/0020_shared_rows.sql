@@ -349,10 +349,15 @@ CREATE FUNCTION termbase_data.forget_terms(corpus_id bigint, version_id bigint) 
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
     latest bigint := (SELECT c.latest_version_id FROM termbase_data.corpus c WHERE c.corpus_id = $1);
-    ids bigint[] := ARRAY(
+    ids bigint[];
+BEGIN
+    -- After using several connections to one worker, the transaction could not change the version.
+    IF termbase_data.is_distributed() THEN
+        SET LOCAL citus.multi_shard_modify_mode = sequential;
+    END IF;
+    ids := ARRAY(
         SELECT t.term_id FROM termbase_data.term t WHERE t.corpus_id = $1
         EXCEPT SELECT s.term_id FROM termbase_data.score s WHERE s.version_id = latest);
-BEGIN
     IF $2 IS NOT NULL THEN
         ids := ARRAY(SELECT s.term_id FROM termbase_data.kept_score s WHERE s.version_id = $2 AND s.term_id = ANY(ids));
     END IF;
