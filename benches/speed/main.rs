@@ -3,6 +3,7 @@
 //! ```sh
 //! cargo bench --bench speed -- targets TAGGED RAW PRESET  # runs, refreshes and queries
 //! cargo bench --bench speed -- scale TAGGED PRESET        # ten times the text
+//! cargo bench --bench speed -- billion TAGGED             # a billion tokens in 4 GB, with 50 GB of disk
 //! cargo bench --bench speed -- upgrade TAGGED OLD         # upgrading the database of an old build
 //! cargo bench --bench speed -- jate RAW PYTHON            # beside another extractor
 //! cargo bench --bench speed -- languages RAW...           # one text in several languages
@@ -177,6 +178,7 @@ fn main() -> Result<()> {
     match Vec::from_iter(arguments.iter().skip(1).map(String::as_str))[..] {
         ["targets", tagged, raw, preset] => targets::targets(&bench, tagged, raw, preset),
         ["scale", tagged, preset] => scale::scale(&bench, tagged, preset),
+        ["billion", tagged] => scale::billion(&bench, tagged),
         ["upgrade", tagged, earlier] => upgrade::upgrade(bench, tagged, earlier),
         ["jate", raw, python] => jate::jate(&bench, raw, python),
         ["languages", ref folders @ ..] => languages::languages(&bench, folders),

@@ -1,25 +1,24 @@
-//! A corpus beside ten times as much text, in which distinct candidates grow too.
+//! A corpus beside many times as much text, in which distinct candidates grow too.
 
 use std::fs;
 use std::hash::{BuildHasher, Hash};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use foldhash::quality::FixedState;
 use rayon::prelude::*;
 use tempfile::TempDir;
 
 use super::files::files;
-use super::{Bench, ROUNDS, summary};
+use super::{Bench, Cost, ROUNDS, summary};
 
 const COPIES: u8 = 10;
+/// So many copies of the large corpus have a billion tokens.
+const COPIES_IN_A_BILLION: u8 = 48;
 const NEW_DOCUMENTS: usize = 200;
 
 pub(super) fn scale(bench: &Bench, tagged: &str, preset: &str) -> Result<()> {
-    let large = TempDir::new()?;
-    files(tagged)?
-        .par_iter()
-        .try_for_each(|file| replicate(file, large.path()))?;
+    let large = copies(tagged, COPIES)?;
     // Every hundredth file waits, under a name that a folder's walk leaves out.
     let all = files(&large.path().to_string_lossy())?;
     let held_back = Vec::from_iter(all.iter().step_by(100).take(NEW_DOCUMENTS));
@@ -37,17 +36,10 @@ pub(super) fn scale(bench: &Bench, tagged: &str, preset: &str) -> Result<()> {
         bench.reset()?;
         bench.termbase(&["run", folder, "--min-frequency", "3", "--preset", preset])
     };
-    let report = |cost: &super::Cost| {
-        let (version, size) = (&bench.listing(&["versions"])?[0], bench.megabytes()?);
-        let [tokens, candidates] = [&version["tokens"], &version["candidates"]];
-        println!("{tokens} tokens, {candidates} candidates: {cost}; the database has {size:.0} MB");
-        cost.print_stages();
-        anyhow::Ok(())
-    };
     let small = summary((0..ROUNDS).map(|_| run(tagged)).collect::<Result<_>>()?);
-    report(&small)?;
+    report(bench, &small)?;
     let first = run(&large.path().to_string_lossy())?;
-    report(&first)?;
+    report(bench, &first)?;
     println!(
         "ratio: {:.1} (target: 12, in 2,000 MB)",
         first.seconds / small.seconds
@@ -57,16 +49,38 @@ pub(super) fn scale(bench: &Bench, tagged: &str, preset: &str) -> Result<()> {
         .try_for_each(|file| fs::rename(hidden(file), file))?;
     let again = bench.termbase(&["refresh"])?;
     println!("with {} new documents:", held_back.len());
-    report(&again)?;
+    report(bench, &again)?;
     println!("ratio: {:.2} (target: 0.2)", again.seconds / first.seconds);
     Ok(())
 }
 
+pub(super) fn billion(bench: &Bench, tagged: &str) -> Result<()> {
+    let large = copies(tagged, COPIES_IN_A_BILLION)?;
+    let folder = large.path().to_string_lossy();
+    let cost = bench.termbase(&["run", &folder, "--min-frequency", "3", "--memory", "4GB"])?;
+    report(bench, &cost)
+}
+
+fn report(bench: &Bench, cost: &Cost) -> Result<()> {
+    let (versions, size) = (bench.listing(&["versions"])?, bench.megabytes()?);
+    let version = versions.last().context("there is no version")?;
+    let [tokens, candidates] = [&version["tokens"], &version["candidates"]];
+    println!("{tokens} tokens, {candidates} candidates: {cost}; the database has {size:.0} MB");
+    cost.print_stages();
+    Ok(())
+}
+
+fn copies(tagged: &str, count: u8) -> Result<TempDir> {
+    let (folder, files) = (TempDir::new()?, files(tagged)?);
+    (files.par_iter()).try_for_each(|file| replicate(file, count, folder.path()))?;
+    Ok(folder)
+}
+
 /// Each copy but the first puts two letters of its own before half of the nouns and adjectives.
 /// Words that begin alike share that fate, so that a plural follows its singular.
-fn replicate(file: &Path, folder: &Path) -> Result<()> {
+fn replicate(file: &Path, count: u8, folder: &Path) -> Result<()> {
     let text = fs::read_to_string(file)?;
-    for copy in 0..COPIES {
+    for copy in 0..count {
         let mut changed = String::with_capacity(text.len());
         for token in text.split_inclusive([' ', '\n']) {
             let (form, tag) = token.rsplit_once('/').unwrap_or_default();
@@ -78,7 +92,7 @@ fn replicate(file: &Path, folder: &Path) -> Result<()> {
                 && (tag.starts_with("NN") || tag.starts_with("JJ"))
                 && start.is_some_and(|it| is_changed(copy, it))
             {
-                changed.extend(['z', char::from(b'a' + copy)]);
+                changed.extend([b'z' - copy / 26, b'a' + copy % 26].map(char::from));
             }
             changed.push_str(token);
         }

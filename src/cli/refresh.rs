@@ -156,7 +156,7 @@ impl RefreshArgs {
             vec![
                 json!(*candidate.text),
                 json!(candidate.frequency),
-                json!(candidate.c_value),
+                json!(candidate.c_value()),
                 json!(term.nc_value),
                 json!(term.snc_value()),
                 json!(term.score()),

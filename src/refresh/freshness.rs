@@ -78,10 +78,7 @@ pub(super) fn input_verdicts_digest(
     if settings.merges_variants() {
         let mut merged_into = HashMap::default();
         for term in ranking.candidates.iter().filter(|a| a.verdict.is_some()) {
-            let merged = term
-                .variants
-                .iter()
-                .filter(|variant| variant.kind.is_merged());
+            let merged = term.variants().filter(|variant| variant.kind.is_merged());
             merged_into.extend(merged.map(|variant| (variant.id, term.id)));
         }
         let term_of = |current: &CurrentVerdict| {

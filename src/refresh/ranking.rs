@@ -47,14 +47,14 @@ pub(super) async fn count(
     saves: bool,
     progress: &dyn Progress,
 ) -> Result<(CandidateSet, CorpusHistory)> {
+    let cached = cache::indexed_text(db, corpus, &documents.ids, (settings, budget), progress);
+    let cached = cached.await?;
     progress.stage("Reading the verdicts and earlier terms", None);
     let history = CorpusHistory {
         verdicts: terms::current_verdicts(db, corpus).await?,
         rules: variants::rules(db, corpus).await?,
-        earlier_terms: terms::known_terms(db, corpus).await?,
+        earlier_terms: terms::known_terms(db, corpus, budget).await?,
     };
-    let cached = cache::indexed_text(db, corpus, &documents.ids, (settings, budget), progress);
-    let cached = cached.await?;
     progress.stage("Counting", None);
     let (text, settings) = (cached.text.clone(), settings.clone());
     let counted = tokio::task::spawn_blocking(move || {

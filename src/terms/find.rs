@@ -144,10 +144,7 @@ pub(super) async fn unknown_terms(
     typed: &[&String],
 ) -> Result<Error> {
     const SUGGESTIONS: usize = 10;
-    let known = store::known_terms(db, corpus).await?.into_iter();
-    let mut terms: Vec<String> = known
-        .map(|term| term.label.unwrap_or(term.string).into())
-        .collect();
+    let mut terms = store::known_labels(db, corpus).await?;
     let judged = store::current_verdicts(db, corpus).await?;
     terms.extend(judged.into_iter().map(|verdict| verdict.written));
     let line = |(index, typed): (usize, &&String)| {

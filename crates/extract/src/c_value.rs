@@ -8,24 +8,32 @@ use super::{Candidate, Settings, Threshold};
 
 /// Computes C(a) from the length |a|, the frequency f(a), the frequency inside longer candidates
 /// t(a) and the number of those candidates c(a).
-pub(super) fn c_value(
-    length: u32,
-    frequency: u32,
-    nested_frequency: u32,
-    containers: usize,
-) -> f64 {
+pub(super) fn c_value(length: u8, frequency: u32, nested_frequency: u32, containers: u32) -> f64 {
     let nested = match containers {
         0 => 0.0,
-        containers => f64::from(nested_frequency) / containers as f64,
+        containers => f64::from(nested_frequency) / f64::from(containers),
     };
     // Adding zero turns the -0.0 of a one-word length into 0.0.
     f64::from(length).log2() * (f64::from(frequency) - nested) + 0.0
 }
 
+/// A candidate inside a longer one. Both are given by their indexes.
+pub struct Nesting {
+    pub(super) shorter: u32,
+    pub container: u32,
+    /// What the container added to t(a).
+    pub contribution: u32,
+}
+
 /// Scores the candidates from the longest to the shortest, and keeps those above the threshold.
 /// `nesting` holds the sorted pairs of a candidate's index and the index of a shorter one inside
-/// it.
-pub(super) fn score(candidates: &mut [Candidate], nesting: &[(u32, u32)], settings: &Settings) {
+/// it. Returns the pairs that count, sorted by the shorter candidate.
+pub(super) fn score(
+    candidates: &mut [Candidate],
+    nesting: &[(u32, u32)],
+    settings: &Settings,
+) -> Vec<Nesting> {
+    let mut counted = Vec::with_capacity(nesting.len());
     let mut longest_first = Vec::with_capacity(candidates.len());
     let mut end = 0;
     for (a, index) in candidates.iter().zip(0u32..) {
@@ -39,11 +47,9 @@ pub(super) fn score(candidates: &mut [Candidate], nesting: &[(u32, u32)], settin
     longest_first.par_sort_unstable_by_key(|&(size, index, _)| (size, index));
     for (_, index, inside) in longest_first {
         let a = &mut candidates[index as usize];
-        a.containers.shrink_to_fit();
-        let with_length = |n| c_value(n, a.frequency, a.nested_frequency, a.containers.len());
         // log2(1) is 0, so no single word would pass. `tuned` tests it as if it had two words.
-        let tested = with_length(a.length.max(if settings.merges_variants() { 2 } else { 1 }));
-        a.c_value = with_length(a.length);
+        let tested =
+            a.c_value_with_length(a.length.max(if settings.merges_variants() { 2 } else { 1 }));
         let (passes, revises) = match settings.threshold {
             Threshold::Above(least) => (tested > least, tested > least),
             Threshold::None => (true, tested > 0.0),
@@ -55,9 +61,16 @@ pub(super) fn score(candidates: &mut [Candidate], nesting: &[(u32, u32)], settin
             let contribution = a.frequency.saturating_sub(a.nested_frequency);
             for &(_, shorter) in inside {
                 let b = &mut candidates[shorter as usize];
-                b.containers.push((index, contribution));
+                b.containers += 1;
                 b.nested_frequency += contribution;
+                counted.push(Nesting {
+                    shorter,
+                    container: index,
+                    contribution,
+                });
             }
         }
     }
+    counted.par_sort_by_key(|it| it.shorter);
+    counted
 }

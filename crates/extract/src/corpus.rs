@@ -194,7 +194,7 @@ pub(super) struct PassageHandle {
     pub key: PassageKey,
     /// How many of the numbers in `block` each of the passage's four lists takes.
     sizes: [u32; 4],
-    block: SpillBlock<u32>,
+    pub block: SpillBlock<u32>,
 }
 
 /// The start of a packed passage.

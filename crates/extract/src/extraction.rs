@@ -7,7 +7,7 @@ use super::measures::{Measures, OccurrenceSpan, Places};
 use super::nc_value::WordWeights;
 use super::score::{LogOdds, ScoreModel};
 use super::snc_value::{InformationWeight, snc_value};
-use super::{Candidate, Ranks};
+use super::{Candidate, Nesting, Ranks};
 use crate::error::Result;
 use crate::thesaurus::ThesaurusMatches;
 use termbase_text::WordId;
@@ -27,11 +27,14 @@ pub struct Extraction {
     pub measures: Measures,
     /// `None` if the measures are those of an earlier ranking.
     pub(super) places: Option<Places>,
+    /// Sorted by the shorter candidate.
+    pub(super) nestings: Vec<Nesting>,
     pub(super) vocabulary: Arc<Vocabulary>,
     pub(super) weights: WordWeights,
 }
 
 /// The scores of a kept candidate.
+#[derive(Default)]
 pub struct ScoredTerm {
     pub candidate: usize,
     pub document_frequency: u32,
@@ -91,6 +94,17 @@ impl Extraction {
     /// Whether a thesaurus has the whole term.
     pub fn is_in_thesaurus(&self, term: &ScoredTerm) -> bool {
         self.matches.of(term.candidate).any(|it| it.is_exact())
+    }
+
+    /// Returns the longer candidates that contain a candidate, the longest first.
+    pub fn containers(&self, candidate: usize) -> &[Nesting] {
+        match self.candidates[candidate].containers as usize {
+            0 => &[],
+            count => {
+                let is_before = |it: &Nesting| (it.shorter as usize) < candidate;
+                &self.nestings[self.nestings.partition_point(is_before)..][..count]
+            }
+        }
     }
 
     /// Returns the context words whose weight is not zero.

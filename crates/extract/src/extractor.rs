@@ -256,13 +256,14 @@ pub struct ExtractedTerm {
 
 impl ExtractedTerm {
     fn new(candidate: &Candidate, scores: &ScoredTerm) -> Self {
-        let variants = (candidate.variants.iter())
+        let variants = candidate
+            .variants()
             .filter(|variant| variant.kind.is_merged() && variant.kind != VariantKind::Label);
         Self {
             term: candidate.text.to_string(),
             rank: scores.ranks.score,
             score: scores.score(),
-            c_value: candidate.c_value,
+            c_value: candidate.c_value(),
             nc_value: scores.nc_value,
             snc_value: scores.snc_value(),
             frequency: candidate.frequency,

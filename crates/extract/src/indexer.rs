@@ -121,6 +121,8 @@ impl Indexer {
 
     pub fn finish(mut self) -> Result<IndexedCorpus> {
         self.passages.sort_unstable_by_key(|passage| passage.key);
+        let blocks = self.passages.iter_mut().map(|passage| &mut passage.block);
+        self.store.spill_all_if_any(blocks)?;
         let words = std::mem::take(&mut lock(&self.ids).list);
         let vocabulary = |words| {
             Arc::new(Vocabulary {

@@ -1,6 +1,6 @@
 //! Compact lists of strings or of runs of word ids, and a string interner built on them.
 //!
-//! The items lie end to end in one buffer. A large corpus has millions, and an allocation for each
+//! The items lie end to end in a few buffers. A large corpus has millions, and an allocation for each
 //! would take several times their size.
 
 use std::hash::BuildHasher;
@@ -9,15 +9,23 @@ use std::ops::{Index, Range};
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+/// So few that 32 bits hold an offset in a buffer, and that a growing list copies little.
+const ITEMS_PER_BUFFER: usize = 1 << 12;
+
 pub(super) trait PackedBuffer: Default + Index<Range<usize>> {
     /// Returns the new length.
     fn append(&mut self, item: &Self::Output) -> usize;
+    fn shrink(&mut self);
 }
 
 impl PackedBuffer for String {
     fn append(&mut self, item: &str) -> usize {
         self.push_str(item);
         self.len()
+    }
+
+    fn shrink(&mut self) {
+        *self = self.as_str().into();
     }
 }
 
@@ -26,12 +34,17 @@ impl PackedBuffer for Vec<u32> {
         self.extend_from_slice(item);
         self.len()
     }
+
+    fn shrink(&mut self) {
+        *self = self.as_slice().into();
+    }
 }
 
 #[derive(Default)]
 pub(super) struct PackedList<B> {
-    buffer: B,
-    ends: Vec<usize>,
+    buffers: Vec<B>,
+    /// Where each item ends in its buffer.
+    ends: Vec<u32>,
 }
 
 impl<B: PackedBuffer> PackedList<B> {
@@ -40,8 +53,11 @@ impl<B: PackedBuffer> PackedList<B> {
     }
 
     pub(super) fn get(&self, number: usize) -> &B::Output {
-        let start = number.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.buffer[start..self.ends[number]]
+        let start = match number % ITEMS_PER_BUFFER {
+            0 => 0,
+            _ => self.ends[number - 1],
+        };
+        &self.buffers[number / ITEMS_PER_BUFFER][start as usize..self.ends[number] as usize]
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &B::Output> {
@@ -49,7 +65,12 @@ impl<B: PackedBuffer> PackedList<B> {
     }
 
     pub(super) fn push(&mut self, item: &B::Output) {
-        self.ends.push(self.buffer.append(item));
+        let at = self.len() / ITEMS_PER_BUFFER;
+        if at == self.buffers.len() {
+            self.buffers.last_mut().map(B::shrink);
+            self.buffers.push(B::default());
+        }
+        self.ends.push(self.buffers[at].append(item) as u32);
     }
 }
 
@@ -85,4 +106,12 @@ impl Interner {
         }
         number
     }
+}
+
+#[test]
+fn items_come_back_from_every_buffer() {
+    let items = Vec::from_iter((0..3 * ITEMS_PER_BUFFER).map(|n| n.to_string().repeat(n % 3)));
+    let mut list = PackedList::<String>::default();
+    items.iter().for_each(|item| list.push(item));
+    assert_eq!(Vec::from_iter(list.iter()), items);
 }

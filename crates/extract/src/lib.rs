@@ -70,13 +70,14 @@ pub use settings::Preset;
 
 #[doc(hidden)]
 pub use self::{
+    c_value::Nesting,
     candidates::{Candidate, Variant, VariantKind},
     corpus::{IndexedCorpus, PassageKey},
     extraction::{CandidateDetail, Extraction, ScoredTerm},
     filter::{Filter, FilterSymbol},
     history::{
-        CorpusHistory, CurrentVerdict, EarlierTerm, RuleAction, VariantRule, VerdictOutcome,
-        combine_verdicts, overturned_verdicts,
+        CorpusHistory, CurrentVerdict, EarlierTerm, EarlierTerms, RuleAction, VariantRule,
+        VerdictOutcome, combine_verdicts, overturned_verdicts,
     },
     indexer::Indexer,
     measures::{Measures, OccurrenceSpan},

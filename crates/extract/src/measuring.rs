@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use bytemuck::cast_slice;
-use rayon::prelude::*;
 
-use crate::candidates::RunIndex;
+use crate::candidates::{self, RunIndex};
 use crate::corpus::{IndexedCorpus, PassageKey};
 use crate::error::Result;
 use crate::external_sort::SortedPartition;
@@ -22,14 +21,13 @@ pub(crate) fn take(
     kept: &[usize],
     settings: &Settings,
 ) -> Result<(Measures, Places)> {
-    let mut by_id = Vec::from_iter(candidates.iter().map(|a| a.id).zip(0u32..));
-    by_id.par_sort_unstable();
+    let by_id = candidates::order_by_id(candidates);
     let mut keys = vec![0; candidates.len()];
-    for (&(_, a), key) in by_id.iter().zip(0..) {
+    for (&a, key) in by_id.iter().zip(0..) {
         keys[a as usize] = key;
     }
     let words = settings.weights.as_ref();
-    let words = (words.map(|_| WordProfiles::of(&corpus, settings))).transpose()?;
+    let words = (words.map(|_| WordProfiles::of(&corpus, runs.list(), settings))).transpose()?;
     let topicality = |sentence: &_| words.as_ref().map_or(0.0, |it| it.topicality(sentence));
     let excerpts = excerpts::cut(&corpus, (candidates, &runs), &keys, topicality, settings)?;
 
@@ -45,7 +43,7 @@ pub(crate) fn take(
         let (mut numbers, mut places) = (Vec::new(), Vec::new());
         let mut lists = Lists::default();
         for key in part.keys.clone() {
-            let (a, occurrences) = (by_id[key].1, Occurrences(part.of(key)));
+            let (a, occurrences) = (by_id[key], Occurrences(part.of(key)));
             let start = places.len();
             places.push([a, 0, 0]);
             places.extend(occurrences.iter().map(|excerpt| excerpt.place()));

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 /// A term's rank, from 1, by each measure.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Ranks {
     pub score: u32,
     pub frequency: u32,

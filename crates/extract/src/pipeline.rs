@@ -22,14 +22,14 @@ use crate::history::CorpusHistory;
 use crate::measures::Measures;
 use crate::nc_value::{WordWeights, nc_value};
 use crate::order::{self, Ranks};
-use crate::score::{self, LogOdds};
+use crate::score;
 use crate::settings::Settings;
-use crate::snc_value::{information_weight, snc_value};
+use crate::snc_value::information_weight;
 use crate::spill::MemorySize;
 use crate::subjects::{self, DocumentSubjects, Terminology};
 use crate::thesaurus::{Aliases, Thesaurus, ThesaurusMatches};
 use crate::variants::{self, VerdictConflict};
-use crate::{c_value, measuring, steering};
+use crate::{Nesting, c_value, measuring, steering};
 
 /// The candidates with their C-values. Ranking is a separate step, so that a caller can first fetch
 /// only those labels of a large thesaurus that the candidates could match.
@@ -37,6 +37,7 @@ pub struct CandidateSet {
     corpus: Arc<IndexedCorpus>,
     candidates: Vec<Candidate>,
     runs: RunIndex,
+    nestings: Vec<Nesting>,
     pub conflicts: Vec<VerdictConflict>,
 }
 
@@ -54,11 +55,12 @@ impl CandidateSet {
             (candidates, runs, Vec::new())
         };
         let nesting = runs.nesting(&candidates);
-        c_value::score(&mut candidates, &nesting, settings);
+        let nestings = c_value::score(&mut candidates, &nesting, settings);
         Ok(Self {
             corpus,
             candidates,
             runs,
+            nestings,
             conflicts,
         })
     }
@@ -66,8 +68,8 @@ impl CandidateSet {
     /// Estimates the memory that cannot be spilled under any budget. The factors were measured on
     /// large corpora.
     pub fn required_memory(&self, settings: &Settings) -> MemorySize {
-        let per_candidate = if settings.merges_variants() { 650 } else { 450 };
-        MemorySize(self.candidates.len() * per_candidate + self.corpus.vocabulary.len() * 100)
+        let per_candidate = if settings.merges_variants() { 280 } else { 240 };
+        MemorySize(self.candidates.len() * per_candidate + self.corpus.vocabulary.len() * 80)
     }
 
     pub fn texts(&self) -> Vec<&str> {
@@ -121,11 +123,12 @@ impl CandidateSet {
             corpus,
             candidates,
             runs,
+            nestings,
             ..
         } = self;
         let kept = Vec::from_iter((0..candidates.len()).filter(|&a| candidates[a].kept));
         let terms = Vec::from_iter(kept.iter().map(|&a| &candidates[a]));
-        let by_c = order::ranks(terms.iter().map(|term| term.c_value));
+        let by_c = order::ranks(terms.iter().map(|term| term.c_value()));
         let vocabulary = corpus.vocabulary.clone();
         let (measures, places) = match earlier {
             Some(measures) => (measures, None),
@@ -146,50 +149,61 @@ impl CandidateSet {
 
         let seeds = steering::choose(terms.iter().copied(), &by_c, settings.seed_share);
         let weights = WordWeights::new(&measures, &seeds, vocabulary.len())?;
-        let contexts = measures.map(terms.len(), |it| {
-            let factor = weights.factor(it);
-            let nc_value = nc_value(terms[it.term].c_value, factor, settings);
-            (nc_value, factor, it.documents)
-        })?;
-
         let estimate = |weights| score::estimate(&terms, &measures, weights, settings.language);
         let (estimates, score_model) = settings.weights.as_ref().map(estimate).transpose()?.unzip();
+        drop(terms);
 
-        let by_nc = order::ranks(contexts.iter().map(|context| context.0));
-        let chosen = steering::choose(terms.iter().copied(), &by_nc, settings.context_term_share);
-        let mut is_context_term = vec![false; candidates.len()];
-        for (&a, &is_chosen) in kept.iter().zip(&chosen) {
-            is_context_term[a] = is_chosen;
-        }
-        let informations = measures.map(terms.len(), |it| {
-            information_weight(kept[it.term], it, &is_context_term, &matches)
-        })?;
-
-        let snc_values = contexts.iter().zip(&informations);
-        let by_snc = order::ranks(snc_values.map(|(context, parts)| snc_value(context.0, parts)));
-        let by_frequency = order::ranks(terms.iter().map(|term| f64::from(term.frequency)));
-        let by_score = (estimates.as_ref()).map(|all| order::ranks(all.iter().map(LogOdds::score)));
+        // Each step fills in its part, so that no score is in memory twice.
         let mut estimates = estimates.into_iter().flatten();
-        let terms = (contexts.into_iter().zip(informations).enumerate())
-            .map(
-                |(at, ((nc_value, context_factor, document_frequency), information))| ScoredTerm {
-                    candidate: kept[at],
-                    document_frequency,
-                    context_factor,
-                    nc_value,
-                    information,
-                    is_context_term: chosen[at],
-                    log_odds: estimates.next(),
-                    ranks: Ranks {
-                        score: by_score.as_ref().unwrap_or(&by_nc)[at],
-                        frequency: by_frequency[at],
-                        c: by_c[at],
-                        nc: by_nc[at],
-                        snc: by_snc[at],
-                    },
-                },
-            )
-            .collect();
+        let mut terms = Vec::from_iter(kept.iter().zip(by_c).map(|(&candidate, c)| ScoredTerm {
+            candidate,
+            log_odds: estimates.next(),
+            ranks: Ranks {
+                c,
+                ..Ranks::default()
+            },
+            ..ScoredTerm::default()
+        }));
+        drop(estimates);
+        measures.for_each(
+            |it| {
+                let factor = weights.factor(it);
+                let nc_value = nc_value(candidates[kept[it.term]].c_value(), factor, settings);
+                Some((it.term, (nc_value, factor, it.documents)))
+            },
+            |(at, values)| {
+                let term = &mut terms[at];
+                (term.nc_value, term.context_factor, term.document_frequency) = values;
+            },
+        )?;
+
+        let by_nc = order::ranks(terms.iter().map(|term| term.nc_value));
+        let all = kept.iter().map(|&a| &candidates[a]);
+        let chosen = steering::choose(all, &by_nc, settings.context_term_share);
+        let mut is_context_term = vec![false; candidates.len()];
+        for ((term, rank), is_chosen) in terms.iter_mut().zip(by_nc).zip(chosen) {
+            (term.ranks.nc, term.is_context_term) = (rank, is_chosen);
+            is_context_term[term.candidate] = is_chosen;
+        }
+        measures.for_each(
+            |it| {
+                Some((
+                    it.term,
+                    information_weight(kept[it.term], it, &is_context_term, &matches),
+                ))
+            },
+            |(at, information)| terms[at].information = information,
+        )?;
+
+        let mut rank_by = |value: &dyn Fn(&ScoredTerm) -> f64,
+                           field: fn(&mut Ranks) -> &mut u32| {
+            let ranks = order::ranks(terms.iter().map(value));
+            (terms.iter_mut().zip(ranks)).for_each(|(term, rank)| *field(&mut term.ranks) = rank);
+        };
+        rank_by(&ScoredTerm::snc_value, |it| &mut it.snc);
+        rank_by(&ScoredTerm::score, |it| &mut it.score);
+        let frequency = |term: &ScoredTerm| candidates[term.candidate].frequency.into();
+        rank_by(&frequency, |it| &mut it.frequency);
         Ok(Extraction {
             candidates,
             terms,
@@ -197,6 +211,7 @@ impl CandidateSet {
             score_model,
             measures,
             places,
+            nestings,
             vocabulary,
             weights,
         })

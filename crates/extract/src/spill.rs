@@ -110,11 +110,16 @@ impl SpillStore {
             self.bytes_in_memory.fetch_add(bytes.len(), Relaxed);
             return Ok(SpillBlock::InMemory(items.into()));
         }
+        self.write(items.as_ref())
+    }
+
+    fn write<T: Pod>(&self, items: &[T]) -> Result<SpillBlock<T>> {
+        let bytes: &[u8] = bytemuck::cast_slice(items);
         let offset = self.end.fetch_add(bytes.len() as u64, Relaxed);
         self.file()?
             .write_all_at(bytes, offset)
             .map_err(TemporaryFile)?;
-        let length = items.as_ref().len();
+        let length = items.len();
         Ok(SpillBlock::OnDisk { offset, length })
     }
 
@@ -146,6 +151,25 @@ impl SpillStore {
                 let bytes = bytemuck::cast_slice(&items);
                 (self.file()?.write_all_at(bytes, offset)).map_err(TemporaryFile)?;
             }
+        }
+        Ok(())
+    }
+
+    /// If some of `blocks`, which are all that this store has, are on disk, moves the others there
+    /// too. Their memory does not return to the budget, so later blocks go to disk as well.
+    ///
+    /// A text that large has tables that need the memory more, and a part of it in memory saves little.
+    pub(crate) fn spill_all_if_any<'a, T: Pod>(
+        &mut self,
+        blocks: impl Iterator<Item = &'a mut SpillBlock<T>>,
+    ) -> Result<()> {
+        if self.file.get().is_some() {
+            for block in blocks {
+                if let SpillBlock::InMemory(items) = block {
+                    *block = self.write(items)?;
+                }
+            }
+            *self.bytes_in_memory.get_mut() = 0;
         }
         Ok(())
     }
@@ -205,5 +229,21 @@ mod tests {
         assert!(is_in_memory(&store.put(vec![0; 3]).unwrap()));
         drop(store);
         assert!(is_in_memory(&budget.new_store().put(vec![0; 4]).unwrap()));
+    }
+
+    #[test]
+    fn a_text_that_does_not_fit_leaves_all_the_memory_to_the_tables() {
+        for (last, fits) in [(vec![4], true), (vec![4, 5], false)] {
+            let budget = MemoryBudget::new(MemorySize(BLOCKS_DIVISOR * 16));
+            let (mut store, items) = (budget.new_store(), [vec![1, 2, 3], last]);
+            let mut blocks = items.clone().map(|items| store.put::<u32>(items).unwrap());
+            store.spill_all_if_any(blocks.iter_mut()).unwrap();
+            assert_eq!(blocks.each_ref().map(|it| store.get(it).unwrap()), items);
+            drop(store);
+            let later = budget.new_store().put(vec![0; 2]).unwrap();
+            for block in [&blocks[0], &later] {
+                assert_eq!(matches!(block, SpillBlock::InMemory(_)), fits);
+            }
+        }
     }
 }

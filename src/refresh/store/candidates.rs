@@ -114,8 +114,9 @@ fn add_candidate(
     let matches = Vec::from_iter(ranking.matches.of(a).filter(|_| candidate.kept));
     lists.iter_mut().for_each(|list| list.0.clear());
     let [containers, words, neighbours] = lists;
-    for &(container, added) in &candidate.containers {
-        containers.add_term(added, &ranking.candidates[container as usize], 0.0);
+    for nesting in ranking.containers(a) {
+        let container = &ranking.candidates[nesting.container as usize];
+        containers.add_term(nesting.contribution, container, 0.0);
     }
     for &(word, frequency) in detail.context_words {
         words.add(frequency, word);
@@ -132,9 +133,9 @@ fn add_candidate(
     rows.add(
         candidate.id.get(),
         [
-            &candidate.c_value,
+            &candidate.c_value(),
             &(candidate.frequency as i32),
-            &(candidate.length as i32),
+            &i32::from(candidate.length),
             &label_frequency(candidate).map(|frequency| frequency as i32),
             &candidate.kept,
             &candidate.text.as_str(),
@@ -161,7 +162,8 @@ fn is_implied(candidate: &Candidate, variant: &Variant) -> bool {
 
 /// Computes the column `candidate.label_frequency`.
 fn label_frequency(candidate: &Candidate) -> Option<u32> {
-    let mut spellings = (candidate.variants.iter())
+    let mut spellings = candidate
+        .variants()
         .filter(|variant| variant.kind.is_merged())
         .peekable();
     if spellings.peek().is_none() {
@@ -184,19 +186,21 @@ pub(super) async fn write_variants(
     // The order of the primary key, and where to find each.
     let mut order = Vec::new();
     for (candidate, a) in ranking.candidates.iter().zip(0u32..) {
-        let all = candidate.variants.iter().zip(0u32..);
-        let stored = all.filter(|(variant, _)| !is_implied(candidate, variant));
-        order.extend(stored.map(|(variant, at)| (variant.id, a, at)));
+        let all = candidate.placed_variants();
+        let stored = all.filter(|(_, variant)| !is_implied(candidate, variant));
+        order.extend(stored.map(|(place, variant)| (variant.id, a, place)));
     }
     order.par_sort_unstable();
     let (parts, ranking) = (order.len().div_ceil(VARIANTS_PER_PART), ranking.clone());
     let add = move |part: usize, rows: &mut SharedRows<_>| {
-        for &(_, a, at) in order[part * VARIANTS_PER_PART..]
+        let some = order[part * VARIANTS_PER_PART..]
             .iter()
-            .take(VARIANTS_PER_PART)
-        {
+            .take(VARIANTS_PER_PART);
+        let found = some.filter_map(|&(_, a, place)| {
             let candidate = &ranking.candidates[a as usize];
-            let variant = &candidate.variants[at as usize];
+            Some((candidate, candidate.variant_at(place)?))
+        });
+        for (candidate, variant) in found {
             rows.add(
                 candidate.id.get(),
                 [
@@ -204,7 +208,7 @@ pub(super) async fn write_variants(
                     &(variant.frequency as i32),
                     &variant.kind.is_merged(),
                     &variant.kind.name(),
-                    &variant.written.as_str(),
+                    &variant.written,
                 ],
             );
         }

@@ -1,9 +1,11 @@
 //! The table `term`, which holds the string behind each term id and the version that first had it.
 
+use std::num::NonZeroI64;
+
 use postgres_types::Type;
 use rayon::prelude::*;
 use sqlx::PgConnection;
-use termbase_extract::{Candidate, EarlierTerm, Extraction, ScoredTerm};
+use termbase_extract::{Candidate, EarlierTerm, EarlierTerms, Extraction, ScoredTerm};
 use termbase_text::TermId;
 
 use crate::corpus::Corpus;
@@ -27,7 +29,7 @@ const TERM: CopyTable<7> = CopyTable {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Identity {
     /// `None` if it is new.
-    pub first_version: Option<i64>,
+    pub first_version: Option<NonZeroI64>,
     pub number: u32,
     pub has_first_label: bool,
 }
@@ -44,11 +46,7 @@ pub(super) struct Identities {
 
 impl Identities {
     /// Fails if two ids collide.
-    pub(super) fn find(
-        known: &[EarlierTerm],
-        ranking: &Extraction,
-        merges: bool,
-    ) -> DbResult<Self> {
+    pub(super) fn find(known: &EarlierTerms, ranking: &Extraction, merges: bool) -> DbResult<Self> {
         let candidates = &ranking.candidates;
         let mut by_id = Vec::from_iter(candidates.iter().map(|a| a.id).zip(0u32..));
         by_id.par_sort_unstable();
@@ -62,39 +60,45 @@ impl Identities {
             relabelled: Vec::new(),
             merges,
         };
-        let first_free = known.iter().map(|it| it.number + 1).max().unwrap_or(0);
-        // Searching the ids alone keeps the search within the processor's cache.
-        let known_ids = Vec::from_iter(known.iter().map(|it| it.id));
-        let old = |id| Some(&known[known_ids.binary_search(&id).ok()?]);
-        for (id, a) in by_id {
-            let term = &candidates[a as usize];
-            if !term.kept {
-                continue;
+        by_id.retain(|&(_, a)| candidates[a as usize].kept);
+        let spellings = candidates.iter().filter(|a| a.kept).flat_map(|term| {
+            let merged = term.variants().filter(|it| it.kind.is_merged());
+            merged
+                .map(|it| TermId::after(it.id))
+                .filter(|&id| id != term.id)
+        });
+        let mut merged = Vec::from_iter(spellings);
+        merged.par_sort_unstable();
+        let mut first_free = 0;
+        known.try_for_each(|old| {
+            first_free = first_free.max(old.number + 1);
+            if let Ok(at) = by_id.binary_search_by_key(&old.id, |it| it.0) {
+                let a = by_id[at].1 as usize;
+                found.all[a] = found.keep(old, &candidates[a])?;
+            } else if old.label.is_some() && merged.binary_search(&old.id).is_ok() {
+                found.relabelled.push((old.id, None));
             }
-            found.all[a as usize] = match old(id) {
-                Some(old) => found.keep(old, term)?,
-                None => found.add(a, first_free),
-            };
-            let merged = (term.variants.iter())
-                .filter(|it| it.kind.is_merged() && it.id != id.string())
-                .map(|it| TermId::after(it.id));
-            let had_rows = merged.filter(|&id| old(id).is_some_and(|old| old.label.is_some()));
-            found.relabelled.extend(had_rows.map(|id| (id, None)));
+            Ok::<_, DbError>(())
+        })?;
+        for (_, a) in by_id {
+            if found.all[a as usize].first_version.is_none() {
+                found.all[a as usize] = found.add(a, first_free);
+            }
         }
         Ok(found)
     }
 
-    fn keep(&mut self, old: &EarlierTerm, term: &Candidate) -> DbResult<Identity> {
+    fn keep(&mut self, old: EarlierTerm, term: &Candidate) -> DbResult<Identity> {
         if old.string != term.string() {
-            return Err(collision(&old.string, term.string()));
+            return Err(collision(old.string, term.string()));
         }
-        if self.merges && old.label.as_ref() != Some(&term.text) {
+        if self.merges && old.label != Some(&term.text) {
             (self.relabelled).push((term.id, Some(stored_label(term).into())));
         }
         Ok(Identity {
-            first_version: Some(old.first_version),
+            first_version: NonZeroI64::new(old.first_version),
             number: old.number,
-            has_first_label: old.first_label.as_ref().unwrap_or(&old.string) == term.text,
+            has_first_label: old.first_label == term.text,
         })
     }
 

@@ -56,13 +56,13 @@ impl PackedScores {
         let (candidate, parts) = (&ranking.candidates[term.candidate], &term.information);
         let words = i16::from(candidate.words);
         Some(Self {
-            reals: [term.score(), candidate.c_value, parts.syntactic],
+            reals: [term.score(), candidate.c_value(), parts.syntactic],
             ranks: [ranks[0], ranks[1], ranks[2], ranks[3], ranks[4], context],
             counts: [
                 candidate.frequency.try_into().ok()?,
                 term.document_frequency.try_into().ok()?,
                 candidate.nested_frequency.try_into().ok()?,
-                candidate.containers.len().try_into().ok()?,
+                candidate.containers.try_into().ok()?,
                 parts.terminological.try_into().ok()?,
                 if ranking.is_in_thesaurus(term) {
                     -words
@@ -81,20 +81,23 @@ pub(super) async fn write_score_blocks(
     ranking: &Extraction,
     identities: &Identities,
 ) -> DbResult<()> {
-    let numbered = |term| (identities.of(term).number as usize, term);
-    let mut terms = Vec::from_iter(ranking.terms.iter().map(numbered));
-    terms.par_sort_unstable_by_key(|it| it.0);
-    let pack = |terms: &[(usize, &ScoredTerm)]| {
+    // Each term's number, and its index.
+    let numbers = ranking.terms.iter().map(|term| identities.of(term).number);
+    let mut terms = Vec::from_iter(numbers.zip(0u32..));
+    terms.par_sort_unstable();
+    let block_of = |term: &(u32, u32)| term.0 as usize / TERMS_PER_BLOCK;
+    let pack = |terms: &[(u32, u32)]| {
         let mut block = None;
-        for &(number, term) in terms {
+        for &(number, at) in terms {
+            let term = &ranking.terms[at as usize];
             if let Some(packed) = PackedScores::of(ranking, term, identities.of(term)) {
                 let block = block.get_or_insert([PackedScores::default(); TERMS_PER_BLOCK]);
-                block[number % TERMS_PER_BLOCK] = packed;
+                block[number as usize % TERMS_PER_BLOCK] = packed;
             }
         }
-        Some((terms[0].0 / TERMS_PER_BLOCK, block?))
+        Some((block_of(&terms[0]), block?))
     };
-    let blocks = terms.chunk_by(|a, b| a.0 / TERMS_PER_BLOCK == b.0 / TERMS_PER_BLOCK);
+    let blocks = terms.chunk_by(|a, b| block_of(a) == block_of(b));
     let copy = SCORE_BLOCK.copy(
         connection,
         blocks.filter_map(pack),

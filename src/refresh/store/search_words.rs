@@ -12,6 +12,8 @@ use termbase_text::{WordId, fold_for_search};
 use super::shared_rows::{self, CORPUS_ID, DIGEST, FROM_VERSION_ID, SharedRows, TERM_ID};
 use crate::db::{CopyTable, CorpusId, DbResult, VersionId};
 
+const WORDS_PER_PART: usize = 1 << 12;
+
 static SEARCH_WORD: CopyTable<8> = CopyTable {
     name: "stored_search_word",
     columns: [
@@ -31,23 +33,32 @@ pub(super) async fn write_search_words(
     ids: (CorpusId, VersionId),
     ranking: &Arc<Extraction>,
 ) -> DbResult<()> {
-    let ranking = ranking.clone();
-    let add = move |_, rows: &mut SharedRows<_>| {
-        add_words(&ranking, rows);
+    let (shared, ranking) = (ranking.clone(), ranking.clone());
+    let words = tokio::task::spawn_blocking(move || find_words(&shared)).await?;
+    let parts = words.len().div_ceil(WORDS_PER_PART);
+    let add = move |part: usize, rows: &mut SharedRows<_>| {
+        for (word, uses) in words[part * WORDS_PER_PART..].iter().take(WORDS_PER_PART) {
+            let term_id = |&(_, a): &(u32, u32)| ranking.candidates[a as usize].id.get();
+            let ids = Vec::from_iter(uses.iter().map(term_id));
+            let (word, uses) = (word.as_str(), uses.len() as i32);
+            rows.add(
+                WordId::of(word).get(),
+                [&letter_pairs(word), &uses, &word, &ids],
+            );
+        }
         Ok(())
     };
-    shared_rows::write(connection, &SEARCH_WORD, ids, 1, add).await
+    shared_rows::write(connection, &SEARCH_WORD, ids, parts, add).await
 }
 
-fn add_words(ranking: &Extraction, rows: &mut SharedRows<8>) {
-    // For each word, the lengths of the names that have it and the positions of their terms.
+/// Returns each word with the lengths of the names that have it and the indexes of their terms, sorted.
+fn find_words(ranking: &Extraction) -> Vec<(CompactString, Vec<(u32, u32)>)> {
     let mut words: HashMap<CompactString, Vec<(u32, u32)>> = HashMap::default();
     for (term, position) in ranking.candidates.iter().zip(0..).filter(|(a, _)| a.kept) {
         let others = term
-            .variants
-            .iter()
+            .variants()
             .filter(|it| ![VariantKind::Label, VariantKind::Inversion].contains(&it.kind));
-        for name in [&term.text].into_iter().chain(others.map(|it| &it.written)) {
+        for name in [&*term.text].into_iter().chain(others.map(|it| it.written)) {
             for word in fold_for_search(name).split(' ') {
                 let uses = words.entry(word.into()).or_default();
                 if uses.last().is_none_or(|last| last.1 != position) {
@@ -56,18 +67,8 @@ fn add_words(ranking: &Extraction, rows: &mut SharedRows<8>) {
             }
         }
     }
-    for (word, mut uses) in words {
-        uses.sort_unstable();
-        let ids = Vec::from_iter(
-            uses.iter()
-                .map(|&(_, at)| ranking.candidates[at as usize].id.get()),
-        );
-        let (word, uses) = (word.as_str(), uses.len() as i32);
-        rows.add(
-            WordId::of(word).get(),
-            [&letter_pairs(word), &uses, &word, &ids],
-        );
-    }
+    words.values_mut().for_each(|uses| uses.sort_unstable());
+    words.into_iter().collect()
 }
 
 /// Returns a bit set of the word's letter pairs. It must match `termbase_data.letter_pairs` in SQL.

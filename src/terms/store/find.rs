@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use futures_util::TryStreamExt;
-use termbase_extract::EarlierTerm;
+use termbase_extract::{EarlierTerm, EarlierTerms, MemoryBudget};
 use termbase_text::{StringId, TermId};
 
 use crate::corpus::Corpus;
@@ -20,25 +20,40 @@ pub(crate) struct TermRef {
     pub written: String,
 }
 
-/// Returns every term that any version of the corpus has had, sorted by id.
-pub(crate) async fn known_terms(db: &mut Database, corpus: &Corpus) -> DbResult<Vec<EarlierTerm>> {
+/// Returns every term that any version of the corpus has had.
+pub(crate) async fn known_terms(
+    db: &mut Database,
+    corpus: &Corpus,
+    budget: &MemoryBudget,
+) -> DbResult<EarlierTerms> {
     let rows = sqlx::query!(
         "SELECT term_id, term, label, first_version_id, first_label, number
          FROM termbase_data.term WHERE corpus_id = $1",
         corpus.id.get()
     );
-    let known = rows.fetch(&mut db.connection).map_ok(|row| EarlierTerm {
-        id: row.term_id.into(),
-        string: row.term.as_str().into(),
-        label: (row.label.as_deref())
-            .map(|label| if label.is_empty() { &row.term } else { label }.into()),
-        first_version: row.first_version_id,
-        first_label: row.first_label.map(Into::into),
-        number: row.number as u32,
-    });
-    let mut known: Vec<EarlierTerm> = known.try_collect().await?;
-    known.sort_unstable_by_key(|term| term.id);
+    let (mut rows, mut known) = (rows.fetch(&mut db.connection), EarlierTerms::new(budget));
+    while let Some(row) = rows.try_next().await? {
+        known.add(EarlierTerm {
+            id: row.term_id.into(),
+            string: &row.term,
+            label: (row.label.as_deref())
+                .map(|label| if label.is_empty() { &row.term } else { label }),
+            first_version: row.first_version_id,
+            first_label: row.first_label.as_ref().unwrap_or(&row.term),
+            number: row.number as u32,
+        })?;
+    }
     Ok(known)
+}
+
+/// Returns the last label of each of those terms.
+pub(crate) async fn known_labels(db: &mut Database, corpus: &Corpus) -> DbResult<Vec<String>> {
+    let labels = sqlx::query_scalar!(
+        r#"SELECT coalesce(nullif(label, ''), term) AS "label!"
+           FROM termbase_data.term WHERE corpus_id = $1 ORDER BY term_id"#,
+        corpus.id.get()
+    );
+    Ok(labels.fetch_all(&mut db.connection).await?)
 }
 
 /// Looks each normalised string up in `version`, or else in the latest. The `bool` is true if only

@@ -15,7 +15,7 @@ pub(crate) use self::evidence::{
     Container, ContextTerm, ContextWord, ScorePart, TermScores, ThesaurusMatch, VariantRow,
     containers, evidence, score_parts, variants,
 };
-pub(crate) use self::find::{TermRef, find_exact, known_terms, spellings};
+pub(crate) use self::find::{TermRef, find_exact, known_labels, known_terms, spellings};
 pub(crate) use self::list::{INDEXED_RANKS, TermQuery, list_ranks, list_term, list_terms};
 pub use self::list::{Measure, VerdictFilter};
 pub(crate) use self::nesting::{LongerTerm, longer_terms};

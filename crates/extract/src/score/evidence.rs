@@ -3,7 +3,6 @@
 
 use super::facts::TermFacts;
 use super::words::{WordProfile, is_participle};
-use crate::c_value::c_value;
 use crate::{Candidate, VariantKind};
 use termbase_text::{Class, HeadSide, Language, Tag};
 
@@ -23,7 +22,7 @@ pub(super) const EVIDENCE: &[EvidenceDefinition] = &[
     ("documents", "documents that have it, log", |f| f64::from(f.documents).ln()),
     ("topicality", "its sentences are on the corpus's subject", |f| f.around.topicality / f.frequency),
     ("weakest_pair", "its words occur together, log", |f| log(f.weakest_pair)),
-    ("acronym", "the text gives it an acronym", |f| indicator(f.term.variants.iter().any(|v| v.kind == VariantKind::Acronym))),
+    ("acronym", "the text gives it an acronym", |f| indicator(f.term.variants().any(|v| v.kind == VariantKind::Acronym))),
     ("both_numbers", "it occurs in singular and plural", |f| indicator((1..f.term.frequency - f.around.in_compounds).contains(&f.around.plural))),
     ("plural", "share in the plural", |f| share(f, f.around.plural)),
 
@@ -90,7 +89,7 @@ pub(super) const EVIDENCE: &[EvidenceDefinition] = &[
     // Versions store their evidence in this order, so new kinds go at the end.
     ("relatedness", "its meaning is near the corpus's subject", |f| f.relatedness),
     ("specific_neighbours", "the words beside it are specific", |f| f.around.near_keyness / f.free_frequency),
-    ("containers", "longer terms that hold it, log", |f| log(f.term.containers.len() as u32)),
+    ("containers", "longer terms that hold it, log", |f| log(f.term.containers)),
     ("times_whole", "times as a whole noun phrase, log", |f| log(f.around.whole)),
     ("after_of", "share after \"of\"", |f| share(f, f.around.after_listed_preposition)),
     ("before_bracket", "share before a bracket", |f| share(f, f.around.before_bracket)),
@@ -144,14 +143,9 @@ pub(super) fn to_thousandths(value: f64) -> i16 {
 
 /// A single word counts as two, since its own C-value is 0.
 pub(super) fn log_c_value(term: &Candidate) -> f64 {
-    c_value(
-        term.length.max(2),
-        term.frequency,
-        term.nested_frequency,
-        term.containers.len(),
-    )
-    .max(0.0)
-    .ln_1p()
+    term.c_value_with_length(term.length.max(2))
+        .max(0.0)
+        .ln_1p()
 }
 
 fn indicator(holds: bool) -> f64 {

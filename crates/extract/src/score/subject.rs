@@ -15,13 +15,12 @@ impl Scorer<'_> {
     /// is 0 in a language without vectors.
     pub(super) fn relatedness(&self, terms: &[&Candidate]) -> Vec<f32> {
         let language = self.vocabulary.language;
-        let vectors: Option<Vec<MeaningVector>> = terms
-            .par_iter()
-            .map(|it| language.meaning(&it.text))
-            .collect();
-        let Some(vectors) = vectors else {
+        if language.meaning("").is_none() {
             return vec![0.0; terms.len()];
-        };
+        }
+        // Collecting into an `Option` would briefly hold each vector twice.
+        let meaning = |it: &&Candidate| language.meaning(&it.text).unwrap_or([0; _]);
+        let vectors: Vec<MeaningVector> = terms.par_iter().map(meaning).collect();
         let phrases = || {
             terms
                 .iter()

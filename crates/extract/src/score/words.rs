@@ -1,6 +1,8 @@
 //! How a corpus uses each of its words, with a word's spellings and its plural taken together.
 
+use compact_str::CompactString;
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use crate::corpus::{TaggedWord, Vocabulary};
 use crate::error::Result;
@@ -44,7 +46,7 @@ pub(super) struct WordProfile {
     pub is_compound: bool,
     /// log10 of how often the corpus has other words that begin as it does, for each 100,000 words.
     pub family: f64,
-    pub stem: u32,
+    stem: u32,
 }
 
 /// What counts of a word that stands beside a term. Every occurrence asks, so it is small.
@@ -94,8 +96,10 @@ impl Vocabulary {
 }
 
 pub(crate) struct WordProfiles {
+    /// Those of the words that some counted string has, which are a small part of all.
     profiles: Vec<WordProfile>,
-    /// A copy of each profile's keyness, which is denser in the cache.
+    /// By word id, like the next two: the index of its profile, if it has one.
+    profile_numbers: Vec<u32>,
     pub(super) keyness: Vec<f64>,
     pub(super) kinds: Vec<WordKind>,
     /// For each stem, the sorted pairs of a stem that it modifies and how often it
@@ -108,11 +112,16 @@ pub(crate) struct WordProfiles {
 }
 
 impl WordProfiles {
-    pub(crate) fn of(corpus: &IndexedCorpus, settings: &Settings) -> Result<Self> {
+    /// `runs` are the strings whose words need a profile.
+    pub(crate) fn of(
+        corpus: &IndexedCorpus,
+        runs: &PackedList<Vec<u32>>,
+        settings: &Settings,
+    ) -> Result<Self> {
         let (vocabulary, mut keys) = (&corpus.vocabulary, Interner::default());
         let language = vocabulary.language;
         let stems = vocabulary
-            .map(|_, word| language.fold_word(word, true))
+            .map(|_, word| CompactString::from(language.fold_word(word, true)))
             .into_iter();
         let stems = Vec::from_iter(stems.map(|key| keys.intern(&key) as u32));
         let mut counts = vec![WordCounts::default(); keys.list.len()];
@@ -127,24 +136,34 @@ impl WordProfiles {
         for (key, counts) in keys.list.iter().zip(&counts) {
             *families.entry(family(key)).or_default() += counts.all;
         }
-        let profile = |id: usize, word: &str| {
-            let stem = stems[id];
-            let (counts, general) = (counts[stem as usize], language.statistics(word));
-            let count = f64::from(counts.all.max(1));
+        let specificity_and_keyness = |id: usize, general: &WordStatistics| {
+            let count = f64::from(counts[stems[id] as usize].all.max(1));
             let specificity = (count / tokens).log10() + 9.0 - general.zipf;
+            let share = (count / FULL_KEYNESS_COUNT).min(1.0);
+            (specificity, specificity.clamp(0.0, MAX_SPECIFICITY) * share)
+        };
+        let profile = |id: u32| {
+            let (word, stem) = (vocabulary.word(id), stems[id as usize]);
+            let (counts, general) = (counts[stem as usize], language.statistics(word));
+            let (specificity, keyness) = specificity_and_keyness(id as usize, &general);
             let relatives = families[family(keys.list.get(stem as usize))] - counts.all;
             WordProfile {
                 counts,
                 general,
                 specificity,
-                keyness: specificity.clamp(0.0, MAX_SPECIFICITY)
-                    * (count / FULL_KEYNESS_COUNT).min(1.0),
+                keyness,
                 is_compound: language.compound_parts(word).len() > 1,
                 family: (1.0 + f64::from(relatives) / tokens * 1e5).log10(),
                 stem,
             }
         };
-        let profiles = vocabulary.map(profile);
+        let (mut profiled, mut profile_numbers) = (Vec::new(), vec![u32::MAX; vocabulary.len()]);
+        for &id in runs.iter().flatten() {
+            if profile_numbers[id as usize] == u32::MAX {
+                profile_numbers[id as usize] = profiled.len() as u32;
+                profiled.push(id);
+            }
+        }
         let modifiers = &language.rules().modifiers;
         let kinds = vocabulary.map(|_, word| WordKind {
             is_stop_word: settings.stop_list.contains(word),
@@ -154,8 +173,10 @@ impl WordProfiles {
         });
         let mut words = Self {
             kinds,
-            keyness: profiles.iter().map(|profile| profile.keyness).collect(),
-            profiles,
+            keyness: vocabulary
+                .map(|id, word| specificity_and_keyness(id, &language.statistics(word)).1),
+            profiles: profiled.into_par_iter().map(profile).collect(),
+            profile_numbers,
             pairs,
             mean_topicality: 0.0,
             density: 0.0,
@@ -184,7 +205,7 @@ impl WordProfiles {
     }
 
     pub(super) fn profile(&self, word: u32) -> &WordProfile {
-        &self.profiles[word as usize]
+        &self.profiles[self.profile_numbers[word as usize] as usize]
     }
 
     pub(super) fn pair_frequency(&self, first: u32, second: u32) -> u32 {

@@ -139,7 +139,7 @@ impl<'a> Lexicon<'a> {
         }
         // A concept's name may be a spelling of a term that has another spelling's id.
         for candidate in candidates.iter().filter(|_| !self.names.is_empty()) {
-            for variant in candidate.variants.iter().filter(|it| it.kind.is_merged()) {
+            for variant in candidate.variants().filter(|it| it.kind.is_merged()) {
                 term_ids
                     .entry(TermId::after(variant.id))
                     .and_modify(|id| *id = candidate.id);
@@ -164,13 +164,14 @@ impl<'a> Lexicon<'a> {
     /// Gives one meaning to the strings that a person has merged into one term.
     fn add_merges(&mut self, candidates: &[Candidate], language: Language) {
         for candidate in candidates {
-            let mut merged = (candidate.variants.iter())
+            let mut merged = candidate
+                .variants()
                 .filter(|it| it.kind == VariantKind::Merged)
                 .peekable();
             if merged.peek().is_some() {
-                let texts = [&candidate.text]
+                let texts = [&*candidate.text]
                     .into_iter()
-                    .chain(merged.map(|it| &it.written));
+                    .chain(merged.map(|it| it.written));
                 let keys = Vec::from_iter(texts.map(|it| Key::of_text(it, language)));
                 let name = Name {
                     term: candidate.text.clone(),

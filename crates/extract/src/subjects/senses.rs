@@ -256,9 +256,11 @@ pub(super) fn decide(
             .filter(|(at, it)| *at < BEST_SUBJECTS || it.stays);
         possible_concepts.sort_unstable();
         possible_concepts.dedup();
+        let mut subjects = Vec::from_iter(kept.map(|it| it.1.subject));
+        subjects.shrink_to_fit();
         DocumentSubjects {
             document: draft.document,
-            subjects: kept.map(|it| it.1.subject).collect(),
+            subjects,
             possible_concepts,
         }
     };

@@ -223,14 +223,14 @@ fn assert_agrees(preset: Preset) {
                 (
                     a.frequency as usize,
                     a.nested_frequency,
-                    a.containers.len(),
+                    a.containers as usize,
                     a.kept
                 ),
                 (b.occurrences.len(), b.t, b.c, b.kept),
                 "seed {seed}: {}",
                 a.text
             );
-            assert!(close(a.c_value, b.c_value), "seed {seed}: {}", a.text);
+            assert!(close(a.c_value(), b.c_value), "seed {seed}: {}", a.text);
             nested += usize::from(b.c > 1);
             merged += usize::from(b.spellings.len() > 1);
         }

@@ -30,7 +30,7 @@ impl Aliases {
     /// Returns the aliases of the candidates that have any, sorted by the candidate's index.
     pub(crate) fn of_all(candidates: &[Candidate]) -> Vec<(usize, Self)> {
         let written = |candidate: &Candidate, kind| {
-            let variants = candidate.variants.iter().filter(|it| it.kind == kind);
+            let variants = candidate.variants().filter(|it| it.kind == kind);
             Vec::from_iter(variants.map(|it| it.written.to_string()))
         };
         let mut senses = HashMap::<String, Vec<&Candidate>>::default();

@@ -4,7 +4,6 @@
 use std::ops::Range;
 
 use crate::IndexedCorpus;
-use crate::candidates::RunIndex;
 use crate::corpus::{FilterMatch, IndexedPassage, Vocabulary};
 use crate::error::Result;
 use termbase_text::fold_for_search;
@@ -19,10 +18,10 @@ pub(super) struct AcronymDefinition {
     pub candidate: usize,
 }
 
-/// Finds every definition of an acronym, in reading order.
+/// Finds every definition of an acronym, in reading order. `candidate_of` looks up a run of words.
 pub(super) fn definitions(
     corpus: &IndexedCorpus,
-    runs: &RunIndex,
+    candidate_of: impl Fn(&[u32]) -> Option<usize> + Sync,
 ) -> Result<Vec<AcronymDefinition>> {
     let is_bracket = corpus
         .vocabulary
@@ -34,7 +33,8 @@ pub(super) fn definitions(
                 let end = full.range().end;
                 end < sentence.end && is_bracket[passage.tokens[end].word() as usize]
             });
-            let define = |full| definition(&corpus.vocabulary, runs, passage, &sentence, full);
+            let define =
+                |full| definition(&corpus.vocabulary, &candidate_of, passage, &sentence, full);
             found.extend(before_bracket.filter_map(define));
         }
         // *protein phosphatase (PP)* fits *phosphatase* too, but not by its initials.
@@ -49,14 +49,14 @@ pub(super) fn definitions(
 /// consists of just the initials, and the definition.
 fn definition(
     vocabulary: &Vocabulary,
-    runs: &RunIndex,
+    candidate_of: impl Fn(&[u32]) -> Option<usize>,
     passage: &IndexedPassage,
     sentence: &Range<usize>,
     full: &FilterMatch,
 ) -> Option<(usize, bool, AcronymDefinition)> {
     let short = short_form(vocabulary, passage, sentence, full.range())?;
     let written = passage.capitals_in(short.clone()).first()?.written();
-    let candidate = runs.candidate(passage.words(full, &mut Vec::new()))?;
+    let candidate = candidate_of(passage.words(full, &mut Vec::new()))?;
     let (acronym, are_initials) = abbreviation(vocabulary, passage, full.range(), short.clone())?;
     let found = AcronymDefinition {
         acronym,

@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use crate::error::{ExtractError, Result};
 use crate::interner::{Interner, PackedList};
-use crate::{CorpusHistory, RuleAction, VariantRule};
+use crate::{CorpusHistory, EarlierTerm, RuleAction, VariantRule};
 use termbase_text::{Language, StringId, TermId, normalise_term};
 
 /// A string that occurs in the text, or that a verdict, a rule or an earlier version names.
@@ -19,8 +20,8 @@ pub(super) struct GroupMember {
     pub frequency: u32,
     /// Larger for a string than for any inside it, however hyphens join their words.
     pub size: u32,
-    /// Its index in `CorpusHistory::earlier_terms`, if a term has taken its id from it.
-    pub earlier_term: Option<u32>,
+    /// Set if a term has taken its id from it.
+    pub earlier_term: Option<LastLabel>,
     /// Whether a person merged it into another term, which then keeps its own label and id.
     pub was_merged_in: bool,
     /// A family is the strings with one variant key. A rule that merges terms moves whole families.
@@ -28,8 +29,18 @@ pub(super) struct GroupMember {
     pub group: u32,
 }
 
-pub(super) struct VariantGroups<'a> {
-    history: &'a CorpusHistory,
+/// The last label of an earlier term.
+#[derive(Clone, Copy)]
+pub(super) enum LastLabel {
+    /// It was merged into another term.
+    None,
+    /// The same as its string's spelling now.
+    AsWritten,
+    /// It is in `VariantGroups::other_labels`.
+    Other,
+}
+
+pub(super) struct VariantGroups {
     language: Language,
     members: Vec<GroupMember>,
     strings: Interner,
@@ -39,19 +50,21 @@ pub(super) struct VariantGroups<'a> {
     keys: Interner,
     /// The first member with each key.
     firsts: Vec<u32>,
+    /// By member.
+    other_labels: HashMap<u32, Box<str>>,
     count: u32,
 }
 
-impl<'a> VariantGroups<'a> {
-    pub(super) fn new(history: &'a CorpusHistory, language: Language) -> Self {
+impl VariantGroups {
+    pub(super) fn new(language: Language) -> Self {
         Self {
-            history,
             language,
             members: Vec::new(),
             strings: Interner::default(),
             written: PackedList::default(),
             keys: Interner::default(),
             firsts: Vec::new(),
+            other_labels: HashMap::default(),
             count: 0,
         }
     }
@@ -78,8 +91,7 @@ impl<'a> VariantGroups<'a> {
 
     /// Adds the strings that the history names, and applies its rules. Call it after pushing all
     /// the strings of the text.
-    pub(super) fn apply_history(&mut self) {
-        let history = self.history;
+    pub(super) fn apply_history(&mut self, history: &CorpusHistory) -> Result<()> {
         for verdict in &history.verdicts {
             self.add(&verdict.string, &verdict.written);
         }
@@ -88,11 +100,16 @@ impl<'a> VariantGroups<'a> {
                 self.add(&normalise_term(written), written);
             }
         }
-        self.add_earlier_terms();
+        history.earlier_terms.try_for_each(|earlier| {
+            self.add_earlier_term(earlier);
+            Ok::<_, ExtractError>(())
+        })?;
+        self.add_judged_labels(history);
         self.count = self.firsts.len() as u32;
         for rule in &history.rules {
             self.apply(rule);
         }
+        Ok(())
     }
 
     fn add(&mut self, string: &str, written: &str) {
@@ -101,29 +118,44 @@ impl<'a> VariantGroups<'a> {
         }
     }
 
-    /// Marks or adds the strings of earlier terms, so that a term keeps its id and its label even
+    /// Marks or adds the string of an earlier term, so that the term keeps its id and its label even
     /// when only other spellings of it are left.
-    fn add_earlier_terms(&mut self) {
-        let history = self.history;
-        for (earlier, position) in history.earlier_terms.iter().zip(0..) {
-            if let Some(number) = self.strings.find(&earlier.string) {
-                self.members[number].earlier_term = Some(position);
-            } else if let Some(label) = &earlier.label
-                && let key = self.language.fold_term(label)
-                && self.keys.find(&key).is_some()
-            {
-                let written = match normalise_term(label) == earlier.string {
-                    true => label,
-                    false => &earlier.string,
-                };
-                self.push(&earlier.string, written, &key).earlier_term = Some(position);
+    fn add_earlier_term(&mut self, EarlierTerm { string, label, .. }: EarlierTerm) {
+        let member = if let Some(number) = self.strings.find(string) {
+            self.members[number]
+        } else if let Some(label) = label
+            && let key = self.language.fold_term(label)
+            && self.keys.find(&key).is_some()
+        {
+            let written = match normalise_term(label) == string {
+                true => label,
+                false => string,
+            };
+            *self.push(string, written, &key)
+        } else {
+            return;
+        };
+        let last_label = match label {
+            None => LastLabel::None,
+            Some(label) if label == self.written(&member) => LastLabel::AsWritten,
+            Some(label) => {
+                self.other_labels.insert(member.number, label.into());
+                LastLabel::Other
             }
-        }
+        };
+        self.members[member.number as usize].earlier_term = Some(last_label);
+    }
+
+    fn add_judged_labels(&mut self, history: &CorpusHistory) {
         let judged = history.verdicts.iter();
         let judged: HashSet<u32> = judged.filter_map(|it| self.of_string(&it.string)).collect();
         let members = self.members.iter().filter(|it| judged.contains(&it.group));
-        for label in Vec::from_iter(members.filter_map(|member| self.last_label(member))) {
-            self.add(&normalise_term(label), label);
+        let labels = members.filter_map(|member| self.last_label(member));
+        let mut labels = Vec::from_iter(labels.map(String::from));
+        // Of two labels with one string the first is added, and the earlier terms have no order.
+        labels.sort_unstable();
+        for label in labels {
+            self.add(&normalise_term(&label), &label);
         }
     }
 
@@ -211,10 +243,12 @@ impl<'a> VariantGroups<'a> {
     }
 
     /// Returns the last label of the term that took its id from `member`, if any.
-    pub(super) fn last_label(&self, member: &GroupMember) -> Option<&'a str> {
-        self.history.earlier_terms[member.earlier_term? as usize]
-            .label
-            .as_deref()
+    pub(super) fn last_label(&self, member: &GroupMember) -> Option<&str> {
+        match member.earlier_term? {
+            LastLabel::None => None,
+            LastLabel::AsWritten => Some(self.written(member)),
+            LastLabel::Other => Some(&self.other_labels[&member.number]),
+        }
     }
 
     pub(super) fn of_run(&self, run: usize) -> u32 {
@@ -225,6 +259,12 @@ impl<'a> VariantGroups<'a> {
         Some(self.members[self.strings.find(string)?].group)
     }
 
+    /// Returns the group of a string that was counted in the text.
+    pub(super) fn of_counted(&self, string: &str) -> Option<u32> {
+        let member = self.members[self.strings.find(string)?];
+        (member.frequency > 0).then_some(member.group)
+    }
+
     /// Returns the group of this exact string, or else that of another spelling with its key.
     pub(super) fn of_written(&self, written: &str) -> Option<u32> {
         let first = || Some(self.firsts[self.keys.find(&self.language.fold_term(written))?]);
@@ -232,17 +272,27 @@ impl<'a> VariantGroups<'a> {
         self.of_string(&normalise_term(written)).or_else(by_key)
     }
 
-    /// Returns all members by group, the commonest first. The shorter wins a tie, since it is
-    /// usually the singular.
-    pub(super) fn all(&self) -> Vec<&GroupMember> {
-        let mut all: Vec<&GroupMember> = self.members.iter().collect();
-        all.par_sort_by_key(|member| member.group);
-        all.par_chunk_by_mut(|a, b| a.group == b.group)
-            .for_each(|group| {
-                group.sort_unstable_by_key(|m| {
-                    (Reverse(m.frequency), self.string(m).len(), self.string(m))
+    /// Returns the groups in order, `at_once` members or a few more at a time. Each group has its
+    /// commonest member first. The shorter wins a tie, since it is usually the singular.
+    pub(super) fn batches(&self, at_once: usize) -> impl Iterator<Item = Vec<&GroupMember>> {
+        let group = |number: u32| self.members[number as usize].group;
+        let mut numbers = Vec::from_iter(0..self.members.len() as u32);
+        numbers.par_sort_by_key(|&number| group(number));
+        let mut numbers = numbers.into_iter().peekable();
+        std::iter::from_fn(move || {
+            let member = |number: u32| &self.members[number as usize];
+            let mut some = Vec::from_iter(numbers.by_ref().take(at_once).map(member));
+            let last = some.last()?.group;
+            some.extend(
+                std::iter::from_fn(|| numbers.next_if(|&it| group(it) == last)).map(member),
+            );
+            some.par_chunk_by_mut(|a, b| a.group == b.group)
+                .for_each(|group| {
+                    group.sort_unstable_by_key(|m| {
+                        (Reverse(m.frequency), self.string(m).len(), self.string(m))
+                    });
                 });
-            });
-        all
+            Some(some)
+        })
     }
 }

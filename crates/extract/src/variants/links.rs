@@ -78,27 +78,24 @@ pub(super) fn add(
         }
     }
     for ((row, far), link) in links.0 {
-        let variant = match far {
-            LinkEnd::Candidate(far) => Variant {
-                written: rows[far].text.clone(),
-                id: rows[far].id.string(),
-                kind: link.kind,
-                frequency: rows[far].frequency,
-            },
-            LinkEnd::Text(_) => Variant {
-                id: StringId::of(&normalise_term(&link.written)),
-                written: link.written.into(),
-                kind: link.kind,
-                frequency: link.frequency,
-            },
+        let (written, id, frequency) = match far {
+            LinkEnd::Candidate(far) => {
+                let far = &rows[far];
+                (far.text.to_string(), far.id.string(), far.frequency)
+            }
+            LinkEnd::Text(_) => {
+                let id = StringId::of(&normalise_term(&link.written));
+                (link.written, id, link.frequency)
+            }
         };
         // Spellings of one string can have different keys: *LTRS* and *LTRs*.
-        let variants = &mut rows[row].variants;
-        if variants.iter().all(|other| other.id != variant.id) {
-            *variants = std::mem::take(variants)
-                .into_iter()
-                .chain([variant])
-                .collect();
+        if rows[row].variants().all(|other| other.id != id) {
+            rows[row].add_variants([Variant {
+                written: &written,
+                id,
+                kind: link.kind,
+                frequency,
+            }]);
         }
     }
 }

@@ -15,7 +15,7 @@ mod tests;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::candidates::{RunIndex, Variant, VariantKind};
+use super::candidates::{NO_CANDIDATE, RunIndex, Variant, VariantKind};
 use super::casing::Casing;
 use super::corpus::Vocabulary;
 use super::interner::PackedList;
@@ -57,24 +57,26 @@ pub(super) fn count(
             settings,
         )
     };
-    let (all, mut rows) = (groups.all(), Vec::new());
     // A parallel collect of all the rows would briefly hold each twice.
-    for some in Vec::from_iter(all.chunk_by(|a, b| a.group == b.group)).chunks(1 << 16) {
-        rows.par_extend(some.par_iter().filter_map(|members| row(members)));
+    let mut rows = Vec::with_capacity(groups.count());
+    for some in groups.batches(1 << 16) {
+        rows.par_extend(some.par_chunk_by(|a, b| a.group == b.group).filter_map(row));
     }
-    drop(all);
     rows.par_sort_unstable_by(|a: &Candidate, b| a.text.cmp(&b.text));
 
-    let mut row_of_group = vec![None; groups.count()];
+    let mut row_of_group = vec![NO_CANDIDATE; groups.count()];
     for (row, position) in rows.iter().zip(0..) {
-        row_of_group[groups.of_run(row.run as usize) as usize] = Some(position);
+        row_of_group[groups.of_run(row.run as usize) as usize] = position;
     }
-    let row_of_run = |run| row_of_group[groups.of_run(run) as usize];
-    let rows_of_runs = (0..runs.len()).map(row_of_run).collect();
-    let mut runs = RunIndex::new(runs, rows_of_runs);
-    let row_of = |written: &str| Some(row_of_group[groups.of_written(written)? as usize]? as usize);
-    runs.words_inside = compounds::count(&mut rows, settings.language, row_of);
-    let definitions = acronyms::definitions(corpus, &runs)?;
+    let row_in = |group: Option<u32>| match row_of_group[group? as usize] {
+        NO_CANDIDATE => None,
+        row => Some(row as usize),
+    };
+    let row_of = |written: &str| row_in(groups.of_written(written));
+    let words_inside = compounds::count(&mut rows, settings.language, row_of);
+    let definitions = acronyms::definitions(corpus, |words| {
+        row_in(groups.of_counted(&corpus.vocabulary.join(words)))
+    })?;
     links::add(
         &corpus.vocabulary,
         &casing,
@@ -83,16 +85,22 @@ pub(super) fn count(
         row_of,
         &history.rules,
     );
+    let row_of_run = |run| row_of_group[groups.of_run(run) as usize];
+    let rows_of_runs = (0..runs.len()).map(row_of_run).collect();
+    // These two are the largest tables after the rows, so they are never in memory together.
+    drop(groups);
+    let mut runs = RunIndex::new(runs, rows_of_runs);
+    runs.words_inside = words_inside;
     Ok((rows, runs, conflicts))
 }
 
-fn group<'a>(
+fn group(
     vocabulary: &Vocabulary,
     matches: SignedMatches,
     casing: &Casing,
     settings: &Settings,
-    history: &'a CorpusHistory,
-) -> Result<(VariantGroups<'a>, PackedList<Vec<u32>>)> {
+    history: &CorpusHistory,
+) -> Result<(VariantGroups, PackedList<Vec<u32>>)> {
     // What was judged as *AIDS* stays apart from *aid*, however the text now writes it.
     let acronyms = (history.verdicts.iter()).filter(|verdict| verdict.written.ends_with('S'));
     let acronyms: HashMap<&str, &str> = acronyms.map(|it| (&*it.string, &*it.written)).collect();
@@ -109,7 +117,7 @@ fn group<'a>(
         (text, usual_spelling, key.unwrap_or(plain_key), counts)
     };
     let (mut groups, mut runs) = (
-        VariantGroups::new(history, settings.language),
+        VariantGroups::new(settings.language),
         PackedList::<Vec<u32>>::default(),
     );
     strings::count(matches, spell, |spelled| {
@@ -118,7 +126,7 @@ fn group<'a>(
         let member = groups.push(&text, usual_spelling.as_ref().unwrap_or(&text), &key);
         (member.frequency, member.size) = (frequency, size);
     })?;
-    groups.apply_history();
+    groups.apply_history(history)?;
     Ok((groups, runs))
 }
 
@@ -192,13 +200,13 @@ fn to_candidate(
                 ),
             };
             Variant {
-                written: written.into(),
+                written,
                 id: StringId::of(string),
                 kind,
                 frequency: member.frequency,
             }
         };
-        row.variants = members.iter().map(variant).collect();
+        row.add_variants(members.iter().map(variant));
     }
     Some(row)
 }

@@ -75,12 +75,8 @@ fn each_string_keeps_its_count_in_one_row_whatever_the_threads_the_budget_and_th
 
         let mut left = frequencies(&strings);
         for row in &all.candidates {
-            let spellings = row
-                .variants
-                .iter()
-                .filter(|variant| variant.kind.is_merged());
-            let mut spellings =
-                Vec::from_iter(spellings.map(|v| (v.written.as_str(), v.frequency)));
+            let spellings = row.variants().filter(|variant| variant.kind.is_merged());
+            let mut spellings = Vec::from_iter(spellings.map(|v| (v.written, v.frequency)));
             merged += spellings.len();
             if spellings.is_empty() {
                 spellings.push((&row.text, row.frequency));

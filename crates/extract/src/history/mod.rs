@@ -1,10 +1,13 @@
 //! The verdicts, variant rules and earlier terms of a corpus, which a new ranking must respect.
 
+mod earlier_terms;
+
 use std::hash::Hash;
 
-use compact_str::CompactString;
 use foldhash::HashMap;
 use termbase_text::TermId;
+
+pub use self::earlier_terms::{EarlierTerm, EarlierTerms};
 
 #[derive(Default)]
 pub struct CorpusHistory {
@@ -12,8 +15,7 @@ pub struct CorpusHistory {
     pub verdicts: Vec<CurrentVerdict>,
     /// Oldest first.
     pub rules: Vec<VariantRule>,
-    /// Every string from which a term has taken its id, sorted by id.
-    pub earlier_terms: Vec<EarlierTerm>,
+    pub earlier_terms: EarlierTerms,
 }
 
 /// A reviewer's latest verdict on one string.
@@ -46,21 +48,6 @@ pub enum RuleAction {
     Link,
     /// Undoes a merge or a link.
     Split,
-}
-
-/// A term of an earlier version. A new version reuses its id and its label.
-pub struct EarlierTerm {
-    pub id: TermId,
-    pub string: CompactString,
-    /// The term's last label under a preset that merges variants. `None` if it was merged into
-    /// another term.
-    pub label: Option<CompactString>,
-    /// The id of the first version that had it.
-    pub first_version: i64,
-    /// Its label then, unless that was `string`.
-    pub first_label: Option<CompactString>,
-    /// Its place among the corpus's terms, in the order in which they came.
-    pub number: u32,
 }
 
 /// The combined result of all the verdicts on a term.
