@@ -80,8 +80,8 @@ CALL termbase_data.copy_to_workers('termbase_data.placement_block', 'termbase_da
 DO $$
 BEGIN
     IF termbase_data.is_distributed() THEN
-        PERFORM create_distributed_table('termbase_data.label_block', 'number');
-        PERFORM create_distributed_table('termbase_data.label_key', 'bucket');
+        PERFORM create_distributed_table('termbase_data.label_block', 'number', colocate_with => 'none');
+        PERFORM create_distributed_table('termbase_data.label_key', 'bucket', colocate_with => 'none');
     END IF;
 END
 $$;

@@ -43,9 +43,9 @@ COMMENT ON TABLE termbase_data.aligned_word IS
 DO $$
 BEGIN
     IF termbase_data.is_distributed() THEN
-        PERFORM create_distributed_table('termbase_data.alignment', 'corpus_id');
-        PERFORM create_distributed_table('termbase_data.aligned_unit', 'unit');
-        PERFORM create_distributed_table('termbase_data.aligned_word', 'word_id');
+        PERFORM create_distributed_table('termbase_data.alignment', 'corpus_id', colocate_with => 'none');
+        PERFORM create_distributed_table('termbase_data.aligned_unit', 'unit', colocate_with => 'none');
+        PERFORM create_distributed_table('termbase_data.aligned_word', 'word_id', colocate_with => 'none');
     END IF;
 END
 $$;

@@ -76,7 +76,7 @@ pub(super) async fn rank<'a>(
 ) -> Result<(RankingResult, MeasuresCache<'a>)> {
     let memory = MemorySize(budget.bytes());
     regrouping::warn_of_conflicts(corpus, &candidates.conflicts, progress);
-    if let needed = candidates.required_memory(settings)
+    if let needed = candidates.required_memory()
         && needed > memory
     {
         progress.warn(&format!(

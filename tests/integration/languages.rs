@@ -1,6 +1,6 @@
 //! Corpora in other languages than English. The texts are made up.
 
-use crate::support::{Sandbox, project};
+use crate::support::{Sandbox, project, sentences};
 
 const FRENCH: &str = "Une personne morale est un groupement qui a des droits et des obligations. \
     Les personnes morales déclarent tout conflit d’intérêts à l'autorité compétente. Le conflit \
@@ -303,4 +303,25 @@ fn english_labels_are_spelt_as_the_text_spells_them_and_accents_are_variants() {
         &terms(&sandbox, "ml"),
         &["support vector machine|5", "naïve Bayes classifier|3"],
     );
+}
+
+#[test]
+fn an_elision_counts_the_same_whether_its_file_splits_it_or_not() {
+    let sandbox = Sandbox::new();
+    let text = sentences(&[
+        (3, "le/DET niveau/NOUN d'/ADP eau/NOUN monte/VERB"),
+        (4, "le/DET niveau/NOUN d'eau/NOUN monte/VERB"),
+        (5, "la/DET pompe/NOUN hydraulique/ADJ tourne/VERB"),
+    ]);
+    sandbox.write("a.pos", text.replace("./.", "./PUNCT"));
+    for preset in ["tuned", "paper"] {
+        sandbox.ok(&format!(
+            "run a.pos --language fr --corpus {preset} --preset {preset}"
+        ));
+        let frequencies = sandbox.sql(&format!(
+            "SELECT term, frequency FROM termbase.term_documents
+             WHERE corpus = '{preset}' AND term LIKE '% %' ORDER BY 1"
+        ));
+        assert_eq!(frequencies, ["niveau d'eau|7", "pompe hydraulique|5"]);
+    }
 }

@@ -115,8 +115,10 @@ impl Citus {
             NEXT.fetch_add(1, Ordering::Relaxed)
         );
         let create = |server: &Url| {
-            let create = format!("CREATE DATABASE {name} TEMPLATE {template}");
-            Session::open(server.as_str()).sql(&create);
+            let mut session = Session::open(server.as_str());
+            // An earlier process with this id may have left one.
+            session.sql(&format!("DROP DATABASE IF EXISTS {name} WITH (FORCE)"));
+            session.sql(&format!("CREATE DATABASE {name} TEMPLATE {template}"));
             let mut url = server.clone();
             url.set_path(&name);
             url.into()
@@ -285,5 +287,7 @@ pub fn assert_laid_out(sandbox: &Sandbox) {
         "SELECT string_agg(DISTINCT column_to_column_name(logicalrelid, partkey), ' ')
          FROM pg_dist_partition WHERE partmethod = 'h' GROUP BY colocationid ORDER BY 1",
     );
-    assert_eq!(groups, ["document_id", "file_id", "term_id"]);
+    // Tables lie together exactly if they have the same key.
+    let keys = "bucket corpus_id document_id file_id number piece_id term_id unit word_id";
+    assert_eq!(groups, Vec::from_iter(keys.split(' ')));
 }

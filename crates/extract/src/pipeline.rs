@@ -67,9 +67,8 @@ impl CandidateSet {
 
     /// Estimates the memory that cannot be spilled under any budget. The factors were measured on
     /// large corpora.
-    pub fn required_memory(&self, settings: &Settings) -> MemorySize {
-        let per_candidate = if settings.merges_variants() { 280 } else { 240 };
-        MemorySize(self.candidates.len() * per_candidate + self.corpus.vocabulary.len() * 80)
+    pub fn required_memory(&self) -> MemorySize {
+        MemorySize(self.candidates.len() * 330 + self.corpus.vocabulary.len() * 100)
     }
 
     pub fn texts(&self) -> Vec<&str> {

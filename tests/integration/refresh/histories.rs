@@ -300,7 +300,7 @@ fn with_enough_terms_to_be_packed() {
     for (preset, size) in [("paper", 260), ("tuned", 130)] {
         let mut history = go_through(LANGUAGES[0], preset, size, seed());
         let packed = history.session.sql(
-            "SELECT count(*) - (SELECT count(*) FROM termbase_data.score) FROM termbase_data.kept_score",
+            "SELECT (SELECT count(*) FROM termbase_data.kept_score) - (SELECT count(*) FROM termbase_data.score)",
         );
         assert!(
             packed[0].parse::<u32>().unwrap() > 300,

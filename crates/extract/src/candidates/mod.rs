@@ -200,10 +200,16 @@ pub(super) fn count(
             candidates.push(candidate);
         }
     })?;
-    candidates.par_sort_unstable_by(|a, b| a.text.cmp(&b.text));
+    candidates.par_sort_unstable_by(|a, b| a.text.cmp(&b.text).then(a.run.cmp(&b.run)));
+    // Two runs can have one text: a tagged file may have *d'eau* as one word or as two.
     let mut positions = vec![NO_CANDIDATE; candidates.len()];
-    for (candidate, position) in candidates.iter().zip(0..) {
-        positions[candidate.run as usize] = position;
+    for (same, position) in candidates.chunk_by(|a, b| a.text == b.text).zip(0..) {
+        (same.iter()).for_each(|it| positions[it.run as usize] = position);
     }
+    candidates.dedup_by(|later, first| {
+        let is_repeat = later.text == first.text;
+        first.frequency += u32::from(is_repeat) * later.frequency;
+        is_repeat
+    });
     Ok((candidates, RunIndex::new(runs, positions)))
 }

@@ -82,6 +82,7 @@ pub enum VariantKind {
 }
 
 impl VariantKind {
+    /// A kind that is missing here cannot be packed.
     const ALL: [Self; 12] = [
         Self::Label,
         Self::Differs(Difference::Hyphenation),

@@ -69,9 +69,13 @@ impl VariantGroups {
         }
     }
 
-    /// Adds a string, which must not be a member yet.
+    /// Adds a string unless it is a member already, and returns that member.
     pub(super) fn push(&mut self, string: &str, written: &str, key: &str) -> &mut GroupMember {
-        let (number, family) = (self.strings.intern(string), self.keys.intern(key));
+        let number = self.strings.intern(string);
+        if number < self.members.len() {
+            return &mut self.members[number];
+        }
+        let family = self.keys.intern(key);
         if family == self.firsts.len() {
             self.firsts.push(number as u32);
         }
@@ -251,8 +255,8 @@ impl VariantGroups {
         }
     }
 
-    pub(super) fn of_run(&self, run: usize) -> u32 {
-        self.members[run].group
+    pub(super) fn of_member(&self, number: u32) -> u32 {
+        self.members[number as usize].group
     }
 
     pub(super) fn of_string(&self, string: &str) -> Option<u32> {

@@ -41,7 +41,8 @@ pub(super) fn count(
         || strings::sign(corpus, settings, history),
     );
     let casing = casing?;
-    let (mut groups, runs) = group(&corpus.vocabulary, matches?, &casing, settings, history)?;
+    let (mut groups, mut runs, repeats) =
+        group(&corpus.vocabulary, matches?, &casing, settings, history)?;
     let conflicts = conflicts::keep_apart(&mut groups, &history.verdicts);
     let outcomes = combine_verdicts(&history.verdicts, |verdict| {
         groups.of_string(&verdict.string)
@@ -66,7 +67,7 @@ pub(super) fn count(
 
     let mut row_of_group = vec![NO_CANDIDATE; groups.count()];
     for (row, position) in rows.iter().zip(0..) {
-        row_of_group[groups.of_run(row.run as usize) as usize] = position;
+        row_of_group[groups.of_member(row.run) as usize] = position;
     }
     let row_in = |group: Option<u32>| match row_of_group[group? as usize] {
         NO_CANDIDATE => None,
@@ -85,22 +86,32 @@ pub(super) fn count(
         row_of,
         &history.rules,
     );
-    let row_of_run = |run| row_of_group[groups.of_run(run) as usize];
-    let rows_of_runs = (0..runs.len()).map(row_of_run).collect();
-    // These two are the largest tables after the rows, so they are never in memory together.
+    let members = (0..runs.len() as u32).chain(repeats.iter().map(|it| it.member));
+    let rows_of_runs =
+        Vec::from_iter(members.map(|it| row_of_group[groups.of_member(it) as usize]));
+    repeats.iter().for_each(|it| runs.push(&it.words));
+    // The groups and the index of runs are both large, so they are never in memory together.
     drop(groups);
     let mut runs = RunIndex::new(runs, rows_of_runs);
     runs.words_inside = words_inside;
     Ok((rows, runs, conflicts))
 }
 
+/// A run of words that spells the same string as an earlier one. One tagged file may have *d'eau* as
+/// one word, and another as two.
+struct RepeatedString {
+    words: Vec<u32>,
+    member: u32,
+}
+
+/// With the groups comes the run of words of each member that the text has.
 fn group(
     vocabulary: &Vocabulary,
     matches: SignedMatches,
     casing: &Casing,
     settings: &Settings,
     history: &CorpusHistory,
-) -> Result<(VariantGroups, PackedList<Vec<u32>>)> {
+) -> Result<(VariantGroups, PackedList<Vec<u32>>, Vec<RepeatedString>)> {
     // What was judged as *AIDS* stays apart from *aid*, however the text now writes it.
     let acronyms = (history.verdicts.iter()).filter(|verdict| verdict.written.ends_with('S'));
     let acronyms: HashMap<&str, &str> = acronyms.map(|it| (&*it.string, &*it.written)).collect();
@@ -120,14 +131,21 @@ fn group(
         VariantGroups::new(settings.language),
         PackedList::<Vec<u32>>::default(),
     );
+    let mut repeats = Vec::new();
     strings::count(matches, spell, |spelled| {
         let (text, usual_spelling, key, (words, frequency, size)) = spelled;
-        runs.push(&words);
         let member = groups.push(&text, usual_spelling.as_ref().unwrap_or(&text), &key);
-        (member.frequency, member.size) = (frequency, size);
+        if member.frequency == 0 {
+            runs.push(&words);
+            member.size = size;
+        } else {
+            let member = member.number;
+            repeats.push(RepeatedString { words, member });
+        }
+        member.frequency += frequency;
     })?;
     groups.apply_history(history)?;
-    Ok((groups, runs))
+    Ok((groups, runs, repeats))
 }
 
 /// Makes a group's candidate, unless the group is too rare or too short. `members` has the
