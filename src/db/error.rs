@@ -121,10 +121,19 @@ pub(super) fn server_message(error: &sqlx::Error) -> String {
         return error.to_string();
     };
     let details = error.try_downcast_ref::<sqlx::postgres::PgDatabaseError>();
-    match details.and_then(|details| details.hint()) {
-        Some(hint) => format!("{}. {hint}", error.message()),
-        None => error.message().into(),
+    let mut message = error.message().to_owned();
+    // Citus names a worker that has failed only here.
+    let context = details.and_then(|it| it.r#where()).unwrap_or_default();
+    if let Some(worker) = context
+        .lines()
+        .find(|it| it.starts_with("while executing command on "))
+    {
+        message += &format!(" ({worker})");
     }
+    if let Some(hint) = details.and_then(|details| details.hint()) {
+        message += &format!(". {hint}");
+    }
+    message
 }
 
 /// The SQLSTATE of an error that the server sent.

@@ -16,7 +16,7 @@ use support::{Sandbox, project};
 /// For the tests that leave its servers running. The others always start their own.
 static CLUSTER: LazyLock<Citus> = LazyLock::new(|| Citus::chosen().unwrap_or_else(Citus::start));
 
-/// Gives every view some rows, in two corpora.
+/// Gives every view some rows, in three corpora.
 fn fill(sandbox: Sandbox) -> Sandbox {
     let sandbox = support::with_eyes(sandbox);
     sandbox.write("net.tsv", "nerve\tA.1\ncarcinoma\tA.2\n");
@@ -36,6 +36,18 @@ fn fill(sandbox: Sandbox) -> Sandbox {
     ));
     sandbox.ok("variants merge 'optic nerve' 'lid margin' --corpus reports");
     sandbox.ok("verdict accept 'lid margin' --corpus reports");
+    sandbox.ok("thesaurus load net.tsv --corpus reports");
+    sandbox.write(
+        "pumps/fr.po",
+        "msgid \"\"\nmsgstr \"Language: fr\\n\"\n\n\
+         msgid \"The heat pump is new.\"\nmsgstr \"La pompe à chaleur est neuve.\"\n",
+    );
+    sandbox.write(
+        "pumps/a.csv",
+        "title,abstract,year\nHeat pumps,The heat pump is old.,2020\n",
+    );
+    sandbox.ok("run pumps");
+    sandbox.ok("equivalents 'heat pump' --to fr --reject chaleur --corpus pumps");
     sandbox.ok("refresh");
     sandbox
 }
