@@ -8,10 +8,10 @@ ALTER TABLE termbase_data.score
     -- The log-odds of its score are the sum of these two.
     ADD prior double precision,
     ADD learned double precision,
-    -- |a|. This and the other new columns mean nothing once the version's detail has expired.
+    -- |a|. This and the other new columns mean nothing in a version without detail.
     ADD length smallint NOT NULL DEFAULT 0,
     ADD is_context_term boolean NOT NULL DEFAULT false,
-    -- Whether score_block has the same scores, so that this row can go with the version's detail.
+    -- Whether score_block has the same scores, so that loose_score need not take them.
     ADD is_packed boolean NOT NULL DEFAULT false,
     -- In thousandths: two bytes for each, the high one first.
     ADD evidence bytea;
@@ -52,6 +52,38 @@ CREATE TABLE termbase_data.score_block (
     PRIMARY KEY (version_id, number) WITH (fillfactor = 100)
 ) WITH (vacuum_truncate = false, toast.vacuum_truncate = false, toast_tuple_target = 8160);
 COMMENT ON TABLE termbase_data.score_block IS 'The scores of 32 terms in a version. Reference table.';
+
+-- The scores that no block has move here when their version's detail expires. Left in the table score,
+-- these few rows would keep every page of their version's index alive.
+CREATE TABLE termbase_data.loose_score (
+    version_id bigint NOT NULL,
+    term_id bigint NOT NULL,
+    score double precision NOT NULL,
+    c_value double precision NOT NULL,
+    nc_value double precision NOT NULL,
+    snc_value double precision NOT NULL,
+    context_factor double precision NOT NULL,
+    syntactic double precision NOT NULL,
+    semantic double precision NOT NULL,
+    terminological bigint NOT NULL,
+    rank integer NOT NULL,
+    frequency_rank integer NOT NULL,
+    c_rank integer NOT NULL,
+    nc_rank integer NOT NULL,
+    snc_rank integer NOT NULL,
+    frequency integer NOT NULL,
+    document_frequency integer NOT NULL,
+    nested_frequency integer NOT NULL,
+    containers integer NOT NULL,
+    words integer NOT NULL,
+    in_thesaurus boolean NOT NULL,
+    term text NOT NULL,
+    PRIMARY KEY (version_id, term_id)
+) WITH (vacuum_truncate = false, toast.vacuum_truncate = false);
+CREATE INDEX ON termbase_data.loose_score (version_id, rank, frequency_rank, c_rank, nc_rank, snc_rank)
+    WHERE rank <= 1000 OR frequency_rank <= 1000 OR c_rank <= 1000 OR nc_rank <= 1000 OR snc_rank <= 1000;
+COMMENT ON TABLE termbase_data.loose_score IS
+    'A term''s scores in a version without detail, if they are not packed. Distributed by term_id.';
 
 -- Rows that versions share ----------------------------------------------------------------------------
 
@@ -186,8 +218,8 @@ BEGIN
             CASE WHEN attlen > 0 OR attname IN ('term', 'kind') THEN 10 ELSE 0 END), ', ') AS settings
         FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
         WHERE relnamespace = 'termbase_data'::regnamespace AND attnum > 0
-            AND relname IN ('score', 'score_block', 'stored_candidate', 'stored_variant', 'stored_search_word',
-                'context_word', 'term', 'cache')
+            AND relname IN ('score', 'score_block', 'loose_score', 'stored_candidate', 'stored_variant',
+                'stored_search_word', 'context_word', 'term', 'cache')
         GROUP BY attrelid
     LOOP
         EXECUTE format('ALTER TABLE %s %s', listed.relation, listed.settings);
@@ -199,7 +231,8 @@ BEGIN
     PERFORM set_config('citus.enable_ddl_propagation', propagation, true);
     IF termbase_data.is_distributed() THEN
         PERFORM create_distributed_table(new, 'term_id', colocate_with => 'termbase_data.score')
-        FROM unnest('{termbase_data.stored_candidate, termbase_data.stored_search_word}'::regclass[]) AS new;
+        FROM unnest('{termbase_data.loose_score, termbase_data.stored_candidate,
+            termbase_data.stored_search_word}'::regclass[]) AS new;
     END IF;
 END
 $$;
@@ -285,6 +318,11 @@ CROSS JOIN LATERAL (
         context_factor, syntactic, semantic, terminological, rank, frequency_rank, c_rank, nc_rank, snc_rank,
         frequency, document_frequency, nested_frequency, containers, words, in_thesaurus
     FROM termbase_data.score WHERE version_id = p.version_id
+    UNION ALL
+    SELECT term_id, term, score, c_value, nc_value, snc_value,
+        context_factor, syntactic, semantic, terminological, rank, frequency_rank, c_rank, nc_rank, snc_rank,
+        frequency, document_frequency, nested_frequency, containers, words, in_thesaurus
+    FROM termbase_data.loose_score WHERE version_id = p.packed_version_id
     UNION ALL
     SELECT * FROM (
         -- The NC-value and the SNC-value are computed as the extractor does it, and so to the same last bit.

@@ -155,7 +155,7 @@ pub(crate) async fn reclaim_space(db: &mut Database) -> DbResult<()> {
         "VACUUM (SKIP_LOCKED)
              termbase_data.stored_candidate, termbase_data.stored_search_word, termbase_data.stored_variant,
              termbase_data.context_word, termbase_data.score, termbase_data.score_block, termbase_data.cache,
-             termbase_data.document_index, termbase_data.area_term",
+             termbase_data.loose_score, termbase_data.document_index, termbase_data.area_term",
     );
     vacuum.execute(&mut db.connection).await?;
     Ok(())
@@ -184,11 +184,24 @@ pub(crate) async fn delete_rows_in(
     versions: &[i64],
     keep_scores: bool,
 ) -> DbResult<()> {
+    if keep_scores {
+        sqlx::query!(
+            "INSERT INTO termbase_data.loose_score
+             SELECT version_id, term_id, score, c_value, nc_value, snc_value, context_factor, syntactic,
+                 semantic, terminological, rank, frequency_rank, c_rank, nc_rank, snc_rank, frequency,
+                 document_frequency, nested_frequency, containers, words, in_thesaurus, term
+             FROM termbase_data.score WHERE version_id = ANY($1) AND NOT is_packed",
+            versions
+        )
+        .execute(&mut *connection)
+        .await?;
+    }
     sqlx::query!(
         "WITH added AS (DELETE FROM termbase_data.added_spelling WHERE version_id = ANY($1)),
              words AS (DELETE FROM termbase_data.context_word WHERE version_id = ANY($1)),
-             blocks AS (DELETE FROM termbase_data.score_block WHERE version_id = ANY($1) AND NOT $2)
-         DELETE FROM termbase_data.score WHERE version_id = ANY($1) AND (is_packed OR NOT $2)",
+             blocks AS (DELETE FROM termbase_data.score_block WHERE version_id = ANY($1) AND NOT $2),
+             loose AS (DELETE FROM termbase_data.loose_score WHERE version_id = ANY($1) AND NOT $2)
+         DELETE FROM termbase_data.score WHERE version_id = ANY($1)",
         versions,
         keep_scores
     )

@@ -107,8 +107,9 @@ fn old_versions_expire_but_not_pinned_ones_nor_verdicts() {
         ["2|approved|true", "5||false", "6||true"]
     );
     let stored = "SELECT (SELECT count(DISTINCT version_id) FROM termbase_data.score),
+        (SELECT count(DISTINCT version_id) FROM termbase_data.loose_score),
         (SELECT count(DISTINCT version_id) FROM termbase_data.candidate)";
-    assert_eq!(sandbox.sql(stored), ["3|2"]);
+    assert_eq!(sandbox.sql(stored), ["2|1|2"]);
     assert_eq!(sandbox.list("terms", "term first_seen_at"), first_seen);
     assert_eq!(
         sandbox.list("verdict list", "term verdict"),

@@ -34,7 +34,7 @@ pub(super) struct PackedScores {
 }
 
 impl PackedScores {
-    /// Returns `None` for a term that must keep its row: one at the top of a ranking, where that is
+    /// Returns `None` for a term that must keep a row: one at the top of a ranking, where that is
     /// indexed, one whose label has changed, and one with a number that does not fit.
     pub(super) fn of(ranking: &Extraction, term: &ScoredTerm, identity: Identity) -> Option<Self> {
         let Ranks {

@@ -300,7 +300,8 @@ fn with_enough_terms_to_be_packed() {
     for (preset, size) in [("paper", 260), ("tuned", 130)] {
         let mut history = go_through(LANGUAGES[0], preset, size, seed());
         let packed = history.session.sql(
-            "SELECT (SELECT count(*) FROM termbase_data.kept_score) - (SELECT count(*) FROM termbase_data.score)",
+            "SELECT (SELECT count(*) FROM termbase_data.kept_score) - (SELECT count(*) FROM termbase_data.score)
+                 - (SELECT count(*) FROM termbase_data.loose_score)",
         );
         assert!(
             packed[0].parse::<u32>().unwrap() > 300,
