@@ -227,6 +227,8 @@ BEGIN
     -- Otherwise one term with thousands of spellings makes the planner expect as many of every term.
     ALTER TABLE termbase_data.stored_variant
         ALTER term_id SET (n_distinct = -0.5), ALTER variant_id SET (n_distinct = -0.5);
+    -- The usual number of versions. Expecting too many rows of one, the planner reads all terms to list a hundred.
+    ALTER TABLE termbase_data.loose_score ALTER version_id SET (n_distinct = 30);
 
     PERFORM set_config('citus.enable_ddl_propagation', propagation, true);
     IF termbase_data.is_distributed() THEN
@@ -317,7 +319,10 @@ CROSS JOIN LATERAL (
     SELECT term_id, term, score, c_value, nc_value, snc_value,
         context_factor, syntactic, semantic, terminological, rank, frequency_rank, c_rank, nc_rank, snc_rank,
         frequency, document_frequency, nested_frequency, containers, words, in_thesaurus
-    FROM termbase_data.score WHERE version_id = p.version_id
+    FROM termbase_data.score
+    -- The second condition only lowers the planner's estimate. Most versions have no row here, and it would
+    -- read the whole table for each of them.
+    WHERE version_id = p.version_id AND version_id >= p.version_id
     UNION ALL
     SELECT term_id, term, score, c_value, nc_value, snc_value,
         context_factor, syntactic, semantic, terminological, rank, frequency_rank, c_rank, nc_rank, snc_rank,
