@@ -408,7 +408,8 @@ SELECT p.corpus, p.version, s.term, s.term_id, s.words, s.frequency, s.document_
     s.context_factor, s.syntactic, s.terminological, s.semantic,
     s.frequency_rank, s.c_rank, s.nc_rank, s.snc_rank, s.in_thesaurus
 FROM termbase_data.latest p
-JOIN termbase_data.score s USING (version_id)
+-- The second condition only lowers the planner's estimate, so that it does not read the other versions' rows too.
+JOIN termbase_data.score s ON s.version_id = p.version_id AND s.version_id >= p.version_id
 LEFT JOIN termbase_data.version first ON first.version_id = s.first_version_id
 LEFT JOIN termbase_data.judged_term j ON (j.corpus_id, j.term_id) = (p.corpus_id, s.term_id);
 

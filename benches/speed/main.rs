@@ -3,7 +3,7 @@
 //! ```sh
 //! cargo bench --bench speed -- targets TAGGED RAW PRESET  # runs, refreshes and queries
 //! cargo bench --bench speed -- scale TAGGED PRESET        # ten times the text
-//! cargo bench --bench speed -- billion TAGGED             # a billion tokens in 4 GB, with 50 GB of disk
+//! cargo bench --bench speed -- billion TAGGED             # a billion tokens in 4 GB, with 40 GB of disk
 //! cargo bench --bench speed -- upgrade TAGGED OLD         # upgrading the database of an old build
 //! cargo bench --bench speed -- jate RAW PYTHON            # beside another extractor
 //! cargo bench --bench speed -- languages RAW...           # one text in several languages
