@@ -1,21 +1,11 @@
-//! The C-value of Frantzi, Ananiadou and Mima (2000), section 2.3.
+//! The C-value of Frantzi, Ananiadou and Mima (2000), section 2.3. This finds its counts, and
+//! [`Candidate::c_value`] has the formula.
 
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
 use super::{Candidate, Settings, Threshold};
-
-/// Computes C(a) from the length |a|, the frequency f(a), the frequency inside longer candidates
-/// t(a) and the number of those candidates c(a).
-pub(super) fn c_value(length: u8, frequency: u32, nested_frequency: u32, containers: u32) -> f64 {
-    let nested = match containers {
-        0 => 0.0,
-        containers => f64::from(nested_frequency) / f64::from(containers),
-    };
-    // Adding zero turns the -0.0 of a one-word length into 0.0.
-    f64::from(length).log2() * (f64::from(frequency) - nested) + 0.0
-}
 
 /// A candidate inside a longer one. Both are given by their indexes.
 pub struct Nesting {
