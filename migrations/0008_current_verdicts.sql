@@ -47,18 +47,30 @@ END;
 
 -- Spellings that came after the version ---------------------------------------------------------------
 
--- A published version never changes, so a new spelling of one of its terms waits here for the next.
-CREATE TABLE termbase_data.added_spelling (
-    version_id bigint NOT NULL,
-    variant_id bigint NOT NULL,
-    term_id bigint NOT NULL,
-    kind text NOT NULL,
-    variant text NOT NULL,
-    PRIMARY KEY (variant_id, version_id)
-) WITH (vacuum_truncate = false, toast.vacuum_truncate = false);
-CREATE INDEX ON termbase_data.added_spelling (term_id);
-COMMENT ON TABLE termbase_data.added_spelling IS
-    'A spelling that an entry brought to a term of a version. Reference table.';
+-- An entry can bring a new spelling to a term of a published version. Undoing the entry takes it away
+-- again, so it must be told from the rows that the version's own refresh wrote.
+ALTER TABLE termbase_data.variant ADD is_added boolean NOT NULL DEFAULT false;
+
+-- A refresh also writes a spelling that the text lacks, but only one that had been judged before.
+UPDATE termbase_data.variant SET is_added = true
+WHERE (version_id, variant_id, term_id) IN (
+    SELECT a.version_id, a.variant_id, a.term_id
+    FROM termbase_data.variant a
+    JOIN termbase_data.version v USING (version_id)
+    JOIN termbase_data.entry_edit e ON (e.corpus_id, e.term_id) = (v.corpus_id, a.variant_id)
+    WHERE a.merged AND a.frequency = 0 AND a.kind <> 'label' AND a.variant_id <> a.term_id AND e.accepts
+    GROUP BY a.version_id, a.variant_id, a.term_id, v.created_at
+    HAVING min(e.changed_at) > v.created_at
+);
+
+CREATE VIEW termbase_data.spelling AS
+SELECT version_id, variant_id, term_id, frequency, merged, kind, variant FROM termbase_data.variant;
+
+CREATE OR REPLACE VIEW termbase_data.alias AS
+SELECT version_id, variant_id, term_id FROM termbase_data.spelling
+WHERE merged AND variant_id <> term_id;
+
+-- New tables ----------------------------------------------------------------------------------------
 
 -- On Citus, a table must be laid out before a statement can use it together with the older ones.
 CREATE PROCEDURE termbase_data.copy_to_workers(VARIADIC tables regclass[])
@@ -69,30 +81,6 @@ BEGIN
     END IF;
 END
 $$;
-CALL termbase_data.copy_to_workers('termbase_data.added_spelling');
-
--- Such spellings used to be written into the version. A row that its own refresh wrote stays: one of
--- a string that had been judged before.
-INSERT INTO termbase_data.added_spelling (version_id, variant_id, term_id, kind, variant)
-SELECT a.version_id, a.variant_id, a.term_id, a.kind, a.variant
-FROM termbase_data.variant a
-JOIN termbase_data.version v USING (version_id)
-JOIN termbase_data.entry_edit e ON (e.corpus_id, e.term_id) = (v.corpus_id, a.variant_id)
-WHERE a.merged AND a.frequency = 0 AND a.kind <> 'label' AND a.variant_id <> a.term_id AND e.accepts
-GROUP BY a.version_id, a.variant_id, a.term_id, v.created_at
-HAVING min(e.changed_at) > v.created_at
-ON CONFLICT DO NOTHING;
-DELETE FROM termbase_data.variant v USING termbase_data.added_spelling a
-WHERE (v.version_id, v.variant_id, v.term_id) = (a.version_id, a.variant_id, a.term_id);
-
-CREATE VIEW termbase_data.spelling AS
-SELECT version_id, variant_id, term_id, frequency, merged, kind, variant FROM termbase_data.variant
-UNION ALL
-SELECT version_id, variant_id, term_id, 0, true, kind, variant FROM termbase_data.added_spelling;
-
-CREATE OR REPLACE VIEW termbase_data.alias AS
-SELECT version_id, variant_id, term_id FROM termbase_data.spelling
-WHERE merged AND variant_id <> term_id;
 
 -- Statistics ----------------------------------------------------------------------------------------
 
@@ -106,7 +94,6 @@ BEGIN
     -- Otherwise one term with thousands of spellings makes the planner expect as many of every term, and
     -- read the whole table for each.
     ALTER TABLE termbase_data.variant ALTER term_id SET (n_distinct = -0.5), ALTER variant_id SET (n_distinct = -0.5);
-    ALTER TABLE termbase_data.added_spelling ALTER term_id SET (n_distinct = -0.5);
 
     -- Each load analyses these columns, for which a small sample is enough.
     ALTER TABLE termbase_data.file ALTER corpus_id SET STATISTICS 10, ALTER file_id SET STATISTICS 10;

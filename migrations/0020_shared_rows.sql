@@ -135,7 +135,8 @@ CREATE TABLE termbase_data.stored_variant (
     corpus_id bigint NOT NULL,
     from_version_id bigint NOT NULL,
     until_version_id bigint,
-    digest bigint NOT NULL,
+    -- NULL for a spelling that an entry has added to a published version. Its range is that version alone.
+    digest bigint,
     term_id bigint NOT NULL,
     variant_id bigint NOT NULL,
     frequency integer NOT NULL,
@@ -168,10 +169,6 @@ CREATE TABLE termbase_data.stored_search_word (
 CREATE INDEX ON termbase_data.stored_search_word (corpus_id) WHERE until_version_id IS NOT NULL;
 COMMENT ON TABLE termbase_data.stored_search_word IS
     'A word in the names of the terms of a range of versions, without case or accents. Distributed by term_id.';
-
-ALTER TABLE termbase_data.added_spelling ADD corpus_id bigint NOT NULL DEFAULT 0;
-UPDATE termbase_data.added_spelling a SET corpus_id = v.corpus_id
-FROM termbase_data.version v WHERE v.version_id = a.version_id;
 
 -- The cache -------------------------------------------------------------------------------------------
 
@@ -256,7 +253,8 @@ SELECT r.corpus_id, r.version_id, r.until_version_id, 0, term_id, c_value, frequ
 FROM termbase_data.candidate a JOIN termbase_data.own_range r ON r.version_id = a.version_id;
 
 INSERT INTO termbase_data.stored_variant
-SELECT r.corpus_id, r.version_id, r.until_version_id, 0, term_id, variant_id, frequency, merged, kind, variant
+SELECT r.corpus_id, r.version_id, CASE WHEN is_added THEN r.version_id + 1 ELSE r.until_version_id END,
+    CASE WHEN NOT is_added THEN 0 END, term_id, variant_id, frequency, merged, kind, variant
 FROM termbase_data.variant a JOIN termbase_data.own_range r ON r.version_id = a.version_id;
 
 INSERT INTO termbase_data.stored_search_word
@@ -285,17 +283,10 @@ FROM termbase_data.version v
 JOIN termbase_data.stored_search_word r USING (corpus_id)
 WHERE v.has_detail AND (v.version_id BETWEEN r.from_version_id AND r.until_version_id - 1) IS NOT FALSE;
 
--- The union lies inside the join, so that the planner can look a row up in both tables.
 CREATE OR REPLACE VIEW termbase_data.spelling AS
 SELECT v.version_id, r.variant_id, r.term_id, r.frequency, r.merged, r.kind, r.variant
 FROM termbase_data.version v
-JOIN (
-    SELECT corpus_id, from_version_id, until_version_id, variant_id, term_id, frequency, merged, kind, variant
-    FROM termbase_data.stored_variant
-    UNION ALL
-    SELECT corpus_id, version_id, version_id + 1, variant_id, term_id, 0, true, kind, variant
-    FROM termbase_data.added_spelling
-) r USING (corpus_id)
+JOIN termbase_data.stored_variant r USING (corpus_id)
 WHERE v.has_detail AND (v.version_id BETWEEN r.from_version_id AND r.until_version_id - 1) IS NOT FALSE;
 
 -- The scores of every kept version. Once it has no detail, most of them are in its blocks.

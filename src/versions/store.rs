@@ -197,8 +197,7 @@ pub(crate) async fn delete_rows_in(
         .await?;
     }
     sqlx::query!(
-        "WITH added AS (DELETE FROM termbase_data.added_spelling WHERE version_id = ANY($1)),
-             words AS (DELETE FROM termbase_data.context_word WHERE version_id = ANY($1)),
+        "WITH words AS (DELETE FROM termbase_data.context_word WHERE version_id = ANY($1)),
              blocks AS (DELETE FROM termbase_data.score_block WHERE version_id = ANY($1) AND NOT $2),
              loose AS (DELETE FROM termbase_data.loose_score WHERE version_id = ANY($1) AND NOT $2)
          DELETE FROM termbase_data.score WHERE version_id = ANY($1)",

@@ -15,15 +15,17 @@ pub(crate) struct AddedSpelling<'a> {
     pub kind: &'static str,
 }
 
-/// Puts spellings under their terms at once, without waiting for a refresh.
+/// Puts spellings under their terms at once, without waiting for a refresh. Their rows belong to the
+/// latest version alone, and having no digest tells them from the rows that its refresh wrote.
 pub(crate) async fn add_spellings(
     db: &mut Database,
     corpus: &Corpus,
     spellings: &[AddedSpelling<'_>],
 ) -> DbResult<()> {
     let insert = sqlx::query!(
-        "INSERT INTO termbase_data.added_spelling (corpus_id, version_id, variant_id, term_id, kind, variant)
-         SELECT corpus_id, latest_version_id, new.*
+        "INSERT INTO termbase_data.stored_variant (corpus_id, from_version_id, until_version_id, frequency,
+             merged, variant_id, term_id, kind, variant)
+         SELECT corpus_id, latest_version_id, latest_version_id + 1, 0, true, new.*
          FROM unnest($2::int8[], $3::int8[], $4::text[], $5::text[]) AS new, termbase_data.corpus
          WHERE corpus_id = $1
          ON CONFLICT DO NOTHING",
@@ -135,8 +137,9 @@ async fn follow_withdrawals(db: &mut Database, corpus: &Corpus, strings: &[i64])
     let ids = Vec::from_iter(strings.iter().map(|&id| TermId::from(id)));
     review::combine_verdicts(&mut db.connection, corpus, &ids).await?;
     let delete = sqlx::query!(
-        "DELETE FROM termbase_data.added_spelling a USING termbase_data.corpus c
-         WHERE c.corpus_id = $1 AND a.version_id = c.latest_version_id AND a.variant_id = ANY($2)
+        "DELETE FROM termbase_data.stored_variant a USING termbase_data.corpus c
+         WHERE c.corpus_id = $1 AND a.corpus_id = $1 AND a.variant_id = ANY($2)
+             AND a.from_version_id = c.latest_version_id AND a.digest IS NULL
              AND NOT EXISTS (
                  SELECT FROM termbase_data.current_verdict v
                  WHERE (v.corpus_id, v.term_id) = ($1, a.term_id) AND termbase.term_id(v.term) = a.variant_id)",

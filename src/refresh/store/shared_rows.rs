@@ -135,9 +135,10 @@ pub(super) async fn undo(
             format!(
                 "DELETE FROM termbase_data.{table} WHERE corpus_id = $1 AND from_version_id = ANY($2)"
             ),
+            // A row without a digest is a spelling that an entry added, and no refresh has ended it.
             format!(
                 "UPDATE termbase_data.{table} SET until_version_id = NULL
-                 WHERE corpus_id = $1 AND until_version_id = ANY($2)"
+                 WHERE corpus_id = $1 AND until_version_id = ANY($2) AND digest IS NOT NULL"
             ),
         ] {
             let undo = sqlx::query(AssertSqlSafe(undo)).bind(corpus.id.get());

@@ -157,13 +157,29 @@ fn an_added_spelling_leaves_the_version_alone_and_goes_with_its_undo() {
         sandbox.ok(add);
         assert_eq!(judged(&sandbox), ["T cell|accepted|false"]);
         assert_eq!(shown(), ["T cell", "T cells", "T-cell", "T-cells"]);
-        assert_eq!(stored(), before.0);
+        assert!(before.0.iter().all(|row| stored().contains(row)));
         sandbox.ok("entries undo T-cells");
         assert_eq!((stored(), shown()), before);
         assert_eq!(judged(&sandbox), [""; 0]);
     }
     let history = sandbox.list("entries history T-cells", "action");
     assert_eq!(history, ["add", "undo", "import", "undo"]);
+}
+
+#[test]
+fn an_added_spelling_is_listed_once_after_a_killed_refresh_has_been_undone() {
+    let sandbox = cells();
+    sandbox.ok("entries add T-cells");
+    // The killed refresh's version has the id at which the range of the added spelling ends.
+    sandbox.sql(
+        "INSERT INTO termbase_data.version
+         SELECT killed.* FROM termbase_data.version v, jsonb_populate_record(v, jsonb_build_object(
+             'version_id', nextval(pg_get_serial_sequence('termbase_data.version', 'version_id')),
+             'number', NULL)) killed",
+    );
+    sandbox.run("refresh").says(0, "version 2");
+    let shown = sandbox.list("variants 'T cell'", "variant");
+    assert_eq!(shown, ["T cell", "T cells", "T-cell", "T-cells"]);
 }
 
 #[test]
