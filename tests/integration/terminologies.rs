@@ -152,6 +152,9 @@ fn a_choice_that_is_unclear_or_impossible_is_explained() {
         .run("entries --terminology ofice")
         .says(1, "did you mean \"office\"");
     sandbox
+        .run("terminologies set hous --language fr")
+        .says(1, "did you mean \"haus\"");
+    sandbox
         .run("terminologies rename haus office")
         .says(1, "already");
     sandbox.ok("entries add Schrank --language de --terminology haus");

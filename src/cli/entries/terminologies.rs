@@ -7,11 +7,13 @@ use termbase_formats::exchange;
 use crate::cli::app::{App, ExitStatus};
 use crate::cli::args::{TerminologyArg, language, login_name};
 use crate::cli::corpus::confirm;
+use crate::db::Database;
 use crate::error::{bail, error};
 use crate::message::pluralise;
 use crate::names::check_name;
 use crate::progress::Progress;
-use crate::{corpus, entries, terminologies};
+use crate::terminologies::{self, Terminology};
+use crate::{corpus, entries};
 
 pub(crate) const EXAMPLES: &str = "\
 Examples:
@@ -32,19 +34,10 @@ pub(crate) struct TerminologiesArgs {
 enum TerminologiesCommand {
     /// List them; the same as `terminologies` alone
     List,
-    /// Make a terminology that no corpus feeds yet, or give one another base or main language
-    #[command(visible_alias = "set")]
-    Create {
-        /// The terminology
-        #[arg(value_parser = check_name)]
-        name: String,
-        /// Its main language [default: en]
-        #[arg(long, value_name = "TAG", value_parser = language)]
-        language: Option<String>,
-        /// What its concepts' URIs start with [default: urn:termbase:NAME:]
-        #[arg(long, value_name = "URI", value_parser = exchange::base)]
-        base: Option<String>,
-    },
+    /// Make a terminology that no corpus feeds yet
+    Create(PropertyArgs),
+    /// Give a terminology another base or main language
+    Set(PropertyArgs),
     /// Let corpora feed a terminology, which is made if need be; their concepts come along
     #[command(after_help = EXAMPLES)]
     Attach {
@@ -70,11 +63,48 @@ enum TerminologiesCommand {
     },
 }
 
+#[derive(Args)]
+struct PropertyArgs {
+    /// The terminology
+    #[arg(value_parser = check_name)]
+    name: String,
+    /// Its main language, at first en
+    #[arg(long, value_name = "TAG", value_parser = language)]
+    language: Option<String>,
+    /// What its concepts' URIs start with, at first urn:termbase:NAME:
+    #[arg(long, value_name = "URI", value_parser = exchange::base)]
+    base: Option<String>,
+}
+
+impl PropertyArgs {
+    async fn apply(self, app: &App, db: &mut Database, mut terminology: Terminology) -> Result<()> {
+        let name = self.name;
+        if let Some(new) = self.language
+            && !terminologies::try_set_language(db, &mut terminology, &new, None).await?
+        {
+            let old = &terminology.language;
+            bail!(
+                Conflict,
+                "\"{name}\" has terms that are stated to be in {old} or {new}, so its main language stays; export it, and import that into a new one with --language {new}"
+            );
+        }
+        if let Some(base) = self.base {
+            terminologies::set_base(db, &terminology, &base).await?;
+            terminology.base = base;
+        }
+        let Terminology { language, base, .. } = terminology;
+        app.terminal.note(&format!(
+            "\"{name}\" is in {language}, and its URIs start with {base}"
+        ));
+        Ok(())
+    }
+}
+
 impl TerminologiesArgs {
     pub(crate) async fn run(self, app: &App) -> Result<ExitStatus> {
         let command = self.command.unwrap_or(TerminologiesCommand::List);
         let db = &mut match command {
-            TerminologiesCommand::Create { .. } => app.db_or_create().await?,
+            TerminologiesCommand::Create(_) => app.db_or_create().await?,
             _ => app.db().await?,
         };
         match command {
@@ -82,29 +112,13 @@ impl TerminologiesArgs {
                 let columns = ["terminology", "concepts", "languages", "corpora"];
                 return app.print(&terminologies::list(db).await?, &columns);
             }
-            TerminologiesCommand::Create {
-                name,
-                language,
-                base,
-            } => {
-                let mut terminology = terminologies::create(db, &name).await?;
-                if let Some(new) = language
-                    && !terminologies::try_set_language(db, &mut terminology, &new, None).await?
-                {
-                    let old = &terminology.language;
-                    bail!(
-                        Conflict,
-                        "\"{name}\" has terms that are stated to be in {old} or {new}, so its main language stays; export it, and import that into a new one with --language {new}"
-                    );
-                }
-                if let Some(base) = base {
-                    terminologies::set_base(db, &terminology, &base).await?;
-                    terminology.base = base;
-                }
-                let terminologies::Terminology { language, base, .. } = terminology;
-                app.terminal.note(&format!(
-                    "\"{name}\" is in {language}, and its URIs start with {base}"
-                ));
+            TerminologiesCommand::Create(properties) => {
+                let terminology = terminologies::create(db, &properties.name).await?;
+                properties.apply(app, db, terminology).await?;
+            }
+            TerminologiesCommand::Set(properties) => {
+                let terminology = terminologies::find(db, Some(&properties.name), None).await?;
+                properties.apply(app, db, terminology).await?;
             }
             TerminologiesCommand::Attach { names } => {
                 let mut names = names.into_iter();
