@@ -2,6 +2,7 @@
 //! not found might go.
 
 mod aliases;
+mod finder;
 mod lookup;
 mod matches;
 pub mod placement;
