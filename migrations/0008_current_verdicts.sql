@@ -9,7 +9,7 @@
 
 -- Normalising ---------------------------------------------------------------------------------------
 
--- normalise_word() in src/text/normalise.rs. ICU's root locale lower-cases as Rust does, whatever
+-- normalise_word() in the crate termbase-text. ICU's root locale lower-cases as Rust does, whatever
 -- the database's locale is. A server that was built without ICU has only the database's.
 -- It is not plain SQL, since Citus loses the collations of such a function on the way to a worker.
 DO $$
@@ -176,7 +176,7 @@ SELECT corpus_id, term_id, written, verdict, disputed, imported, decided_at
 FROM termbase_data.judged_term;
 
 -- Keeps a refresh from publishing until the commit, and returns the latest version's id. Whoever
--- writes a verdict calls it first. The key is that of Lock::Verdicts in src/store/locks.rs.
+-- writes a verdict calls it first. The key is that of Lock::Verdicts in src/db/locks.rs.
 CREATE FUNCTION termbase_data.hold_latest_version(corpus_id bigint) RETURNS bigint
 LANGUAGE plpgsql AS $$
 BEGIN

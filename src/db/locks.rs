@@ -82,6 +82,14 @@ impl Lock {
             (_, None) => Ok(()),
         }
     }
+
+    /// Waits for the lock, which lasts until the connection ends.
+    pub(crate) async fn acquire_for_session(self, connection: &mut PgConnection) -> DbResult<()> {
+        let lock = sqlx::query!("SELECT FROM pg_advisory_lock($1)", self.key());
+        lock.execute(&mut *connection).await?;
+        // This returns at once, and checks the corpus.
+        self.acquire(connection).await
+    }
 }
 
 /// Calls `try_lock` until it returns `true` or `RETRY_TIMEOUT` has passed.

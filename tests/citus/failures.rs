@@ -100,7 +100,9 @@ fn work_on_several_corpora_at_once_does_not_deadlock() {
                 for round in 0..6 {
                     for name in ["kept", &format!("gone{round}")] {
                         let phrase = format!("lid/NN margin/NN ,/, {name}/NN x{round}/NN");
-                        sandbox.write(&format!("{corpus}/{name}.pos"), sentences(&[(3, &phrase)]));
+                        // Each refresh both adds and ends rows of the variants' table.
+                        let text = sentences(&[(3, &phrase), (round + 1, "lid/NN margins/NNS")]);
+                        sandbox.write(&format!("{corpus}/{name}.pos"), text);
                     }
                     ok(&format!("run {corpus} --prune"));
                     ok("settings set --keep-versions 1 --keep-detail 1");

@@ -22,6 +22,10 @@ pub(crate) async fn add_spellings(
     corpus: &Corpus,
     spellings: &[AddedSpelling<'_>],
 ) -> DbResult<()> {
+    // On Citus, even a statement that inserts nothing would wait for a refresh's writes.
+    if spellings.is_empty() {
+        return Ok(());
+    }
     let insert = sqlx::query!(
         "INSERT INTO termbase_data.stored_variant (corpus_id, from_version_id, until_version_id, frequency,
              merged, variant_id, term_id, kind, variant)

@@ -202,15 +202,13 @@ async fn write_rows(
     };
     let second = async {
         let mut second = db.config.connect().await?;
-        let mut transaction = second.begin().await?;
-        (Lock::Detail(corpus.id).acquire(&mut transaction)).await?;
+        (Lock::Detail(corpus.id).acquire_for_session(&mut second)).await?;
         if ranking.has_details() {
-            write_candidates(&mut transaction, ids, ranking).await?;
-            write_variants(&mut transaction, ids, ranking).await?;
+            write_candidates(&mut second, ids, ranking).await?;
+            write_variants(&mut second, ids, ranking).await?;
         }
-        write_scores(&mut transaction, id, ranking, identities, split..batches).await?;
-        write_context_words(&mut transaction, id, ranking).await?;
-        transaction.commit().await?;
+        write_scores(&mut second, id, ranking, identities, split..batches).await?;
+        write_context_words(&mut second, id, ranking).await?;
         Ok::<_, DbError>(second.close().await?)
     };
     let first = async {

@@ -68,6 +68,9 @@ impl<const N: usize> SharedRows<'_, N> {
 }
 
 /// Gives a version the rows that `add` makes for each of so many parts, and no others.
+///
+/// Call it outside a transaction. On Citus, two transactions that have both copied rows into a
+/// reference table deadlock when they go on to update it.
 pub(super) async fn write<const N: usize>(
     connection: &mut PgConnection,
     table: &'static CopyTable<N>,
@@ -135,7 +138,8 @@ pub(super) async fn undo(
             format!(
                 "DELETE FROM termbase_data.{table} WHERE corpus_id = $1 AND from_version_id = ANY($2)"
             ),
-            // A row without a digest is a spelling that an entry added, and no refresh has ended it.
+            // A row without a digest is a spelling that an entry added. Its range ends at its
+            // version's id plus one, which may be the id of one of these versions.
             format!(
                 "UPDATE termbase_data.{table} SET until_version_id = NULL
                  WHERE corpus_id = $1 AND until_version_id = ANY($2) AND digest IS NOT NULL"
