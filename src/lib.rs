@@ -38,6 +38,7 @@
 #![warn(missing_docs)]
 
 // What the features share.
+mod allocator;
 mod atomic_file;
 mod background;
 mod choice;
@@ -81,6 +82,8 @@ mod cli;
 mod client;
 mod web;
 
+#[doc(hidden)]
+pub use allocator::Allocator;
 pub use cli::main;
 pub use client::{Client, CorpusHandle, IngestSummary, RefreshSummary, Term, TermFilter};
 pub use error::{Error, ErrorKind, Result};

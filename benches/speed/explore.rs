@@ -1,15 +1,13 @@
-//! What the subject index, the areas and the placing of terms add to a refresh, and how long the
-//! pages under "Explore" take.
+//! How long the pages under "Explore" take.
 
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use super::Bench;
 use super::server::{Server, agent, percentiles};
-use super::{Bench, summary};
 
-const REFRESHES: usize = 9;
 const REQUESTS: usize = 20;
 /// `AREA` stands for an area's name, `RARE` for a term near rank 5,000, and `DOCUMENT` for a key.
 const PAGES: [&str; 15] = [
@@ -30,39 +28,13 @@ const PAGES: [&str; 15] = [
     "place?term=unseen+RARE",
 ];
 
-/// `earlier` is a build of termbase that has none of the three.
-pub(super) fn explore(bench: &Bench, tagged: &str, thesaurus: &str, earlier: &str) -> Result<()> {
-    let builds = [&Bench::new(earlier)?, bench];
-    let compare = |job: &str, arguments: &[&str], rounds: usize| {
-        let mut costs = [Vec::new(), Vec::new()];
-        for _ in 0..rounds {
-            for (build, costs) in builds.iter().zip(&mut costs) {
-                costs.push(build.termbase(arguments)?);
-                build.sql("CHECKPOINT")?;
-            }
-        }
-        let [before, now] = costs.map(summary);
-        let ratio = now.seconds / before.seconds;
-        println!("{job}: {now}, against {before}: {ratio:.2} times");
-        anyhow::Ok(())
-    };
-    compare("the first run", &["run", tagged, "--min-frequency", "3"], 1)?;
-    compare("the second and third version", &["refresh", "--force"], 2)?;
-    compare(
-        "a refresh (target: 1.1)",
-        &["refresh", "--force"],
-        REFRESHES,
-    )?;
-    compare(
-        "loading the thesaurus",
-        &["thesaurus", "load", thesaurus],
-        1,
-    )?;
-    compare(
-        "a refresh with it (target: 1.1)",
-        &["refresh", "--force"],
-        REFRESHES,
-    )?;
+pub(super) fn explore(bench: &Bench, tagged: &str, thesaurus: &str) -> Result<()> {
+    bench.termbase(&["run", tagged, "--min-frequency", "3"])?;
+    bench.termbase(&["refresh", "--force"])?;
+    bench.termbase(&["thesaurus", "load", thesaurus])?;
+    let refresh = bench.termbase(&["refresh"])?;
+    println!("the first refresh with the thesaurus: {refresh}");
+    refresh.print_stages();
     // Tagged files have no dates, so they get twenty years. A tenth of them count as newly loaded.
     bench.sql(
         "UPDATE termbase_data.document SET published = make_date(2000 + (document_id % 20)::integer, 1, 1);

@@ -4,11 +4,12 @@
 //! cargo bench --bench speed -- targets TAGGED RAW PRESET  # runs, refreshes and queries
 //! cargo bench --bench speed -- scale TAGGED PRESET        # ten times the text
 //! cargo bench --bench speed -- billion TAGGED             # a billion tokens in 4 GB, with 40 GB of disk
+//! cargo bench --bench speed -- budget TAGGED              # more candidates than the budget holds
 //! cargo bench --bench speed -- upgrade TAGGED OLD         # upgrading the database of an old build
 //! cargo bench --bench speed -- jate RAW PYTHON            # beside another extractor
 //! cargo bench --bench speed -- languages RAW...           # one text in several languages
 //! cargo bench --bench speed -- review TAGGED              # the review page, with ten reviewers
-//! cargo bench --bench speed -- explore TAGGED MTREES OLD  # "Explore": its pages, and a refresh beside an old build
+//! cargo bench --bench speed -- explore TAGGED MTREES      # the pages under "Explore"
 //! cargo bench --bench speed -- alignment TMX PYTHON       # beside another aligner, and at a million units
 //! cargo bench --bench speed -- snc TAGGED MTREES          # with and without the SNC stage
 //! cargo bench --bench speed -- umls OLD                   # loading ten million generated rows, beside an old build
@@ -179,13 +180,12 @@ fn main() -> Result<()> {
         ["targets", tagged, raw, preset] => targets::targets(&bench, tagged, raw, preset),
         ["scale", tagged, preset] => scale::scale(&bench, tagged, preset),
         ["billion", tagged] => scale::billion(&bench, tagged),
+        ["budget", tagged] => scale::budget(&bench, tagged),
         ["upgrade", tagged, earlier] => upgrade::upgrade(bench, tagged, earlier),
         ["jate", raw, python] => jate::jate(&bench, raw, python),
         ["languages", ref folders @ ..] => languages::languages(&bench, folders),
         ["review", tagged] => review::review(&bench, tagged),
-        ["explore", tagged, thesaurus, earlier] => {
-            explore::explore(&bench, tagged, thesaurus, earlier)
-        }
+        ["explore", tagged, thesaurus] => explore::explore(&bench, tagged, thesaurus),
         ["alignment", memory, python] => alignment::alignment(&bench, memory, python),
         ["snc", tagged, thesaurus] => thesauri::snc(&bench, tagged, thesaurus),
         ["umls", earlier] => thesauri::umls(&bench, earlier),

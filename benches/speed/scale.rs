@@ -3,8 +3,9 @@
 use std::fs;
 use std::hash::{BuildHasher, Hash};
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use foldhash::quality::FixedState;
 use rayon::prelude::*;
 use tempfile::TempDir;
@@ -59,6 +60,36 @@ pub(super) fn billion(bench: &Bench, tagged: &str) -> Result<()> {
     let folder = large.path().to_string_lossy();
     let cost = bench.termbase(&["run", &folder, "--min-frequency", "3", "--memory", "4GB"])?;
     report(bench, &cost)
+}
+
+/// Ranks every string, however rare, with plenty of memory and then with too little.
+pub(super) fn budget(bench: &Bench, tagged: &str) -> Result<()> {
+    for memory in ["8GB", "400MB"] {
+        bench.termbase(&["ingest", tagged])?;
+        let mut refresh = bench.command(&["refresh", "--min-frequency", "1", "--memory", memory]);
+        let (started, mut refresh, mut peak) = (Instant::now(), refresh.spawn()?, 0.0_f64);
+        while refresh.try_wait()?.is_none() {
+            peak = peak.max(megabytes_outside_files(refresh.id()).unwrap_or_default());
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        ensure!(refresh.wait()?.success(), "the refresh failed");
+        let cost = Cost {
+            seconds: started.elapsed().as_secs_f64(),
+            megabytes: peak,
+            stages: Vec::new(),
+        };
+        println!("with --memory {memory}:");
+        report(bench, &cost)?;
+        bench.reset()?;
+    }
+    Ok(())
+}
+
+/// The peak that the system reports would include the pages of mapped files, which it can drop.
+fn megabytes_outside_files(process: u32) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let kibibytes = status.split_once("RssAnon:")?.1.split_whitespace().next()?;
+    Some(kibibytes.parse::<f64>().ok()? * 1024.0 / 1e6)
 }
 
 fn report(bench: &Bench, cost: &Cost) -> Result<()> {

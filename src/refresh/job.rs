@@ -1,8 +1,6 @@
 //! A refresh: read the sources again, publish a version if any input of the ranking has changed,
 //! expire old versions, and log the run.
 
-use termbase_extract::MemoryBudget;
-
 use super::finish::finish;
 use super::options::RefreshOptions;
 use super::ranking::{self, PublishSummary, RankingResult};
@@ -159,7 +157,7 @@ pub(crate) async fn dry_run(
         let settings = corpus::settings_with(db, corpus, &options.overrides).await?;
         let documents = ingest::counted_documents(db, corpus).await?;
         let settings = settings.for_tokens(documents.tokens);
-        let with = (&settings, &MemoryBudget::new(options.memory));
+        let with = (&settings, &ranking::budget(options.memory));
         let counted = ranking::count(db, corpus, &documents, with, false, progress).await?;
         Ok(ranking::rank(db, corpus, counted, with, progress).await?.0)
     };

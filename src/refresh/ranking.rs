@@ -19,7 +19,7 @@ use crate::ingest::CountedDocuments;
 use crate::progress::Progress;
 use crate::subjects::IndexInputs;
 use crate::thesauri::{self, ThesaurusUse};
-use crate::{terms, variants, versions};
+use crate::{allocator, terms, variants, versions};
 
 /// A ranking, with what it took from the database besides the documents.
 pub(crate) struct RankingResult {
@@ -36,6 +36,13 @@ pub(crate) struct PublishSummary {
     pub min_frequency: u32,
     pub learned_from: usize,
     pub thesauri: Vec<ThesaurusUse>,
+}
+
+/// Returns the budget for a ranking's text. For its tables, it sets the whole process's limit to half
+/// of `memory`. The other half is for small allocations, and for the page cache of temporary files.
+pub(super) fn budget(memory: MemorySize) -> MemoryBudget {
+    allocator::set_limit(memory.0 / 2);
+    MemoryBudget::new(memory)
 }
 
 /// Reads the documents and counts their candidates. If `saves`, it brings the cache up to date.
@@ -112,7 +119,7 @@ pub(super) async fn publish(
     run_id: RunId,
     progress: &dyn Progress,
 ) -> Result<PublishSummary> {
-    let budget = &MemoryBudget::new(options.memory);
+    let budget = &budget(options.memory);
     loop {
         let inputs = IndexInputs::read(db, corpus, documents, settings).await?;
         let counted = count(db, corpus, documents, (settings, budget), true, progress).await?;

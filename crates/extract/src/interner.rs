@@ -9,8 +9,9 @@ use std::ops::{Index, Range};
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-/// So few that 32 bits hold an offset in a buffer, and that a growing list copies little.
-const ITEMS_PER_BUFFER: usize = 1 << 12;
+/// Small enough that 32 bits hold an offset in a buffer, and that a growing list copies little. Large
+/// enough that a buffer takes about a megabyte, which the command's allocator can map from a file.
+const ITEMS_PER_BUFFER: usize = 1 << 16;
 
 pub(super) trait PackedBuffer: Default + Index<Range<usize>> {
     /// Returns the new length.

@@ -65,8 +65,8 @@ impl CandidateSet {
         })
     }
 
-    /// Estimates the memory that cannot be spilled under any budget. The factors were measured on
-    /// large corpora.
+    /// Estimates the size of the tables of words and candidates. The factors were measured on large
+    /// corpora.
     pub fn required_memory(&self) -> MemorySize {
         MemorySize(self.candidates.len() * 330 + self.corpus.vocabulary.len() * 100)
     }
