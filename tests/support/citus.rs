@@ -264,7 +264,11 @@ impl Drop for Databases {
         let diverged = self.diverged();
         for server in &self.servers {
             let drop = format!("DROP DATABASE IF EXISTS {} WITH (FORCE)", self.name);
-            Session::open(server.as_str()).sql(&drop);
+            // The server waits only five seconds for a process to end, and a busy one can take longer.
+            let mut session = Session::open(server.as_str());
+            if !(0..5).any(|_| session.try_sql(&drop).is_ok()) {
+                session.sql(&drop);
+            }
         }
         assert_eq!(diverged, [""; 0], "the servers' copies differ");
     }
