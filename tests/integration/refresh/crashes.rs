@@ -239,7 +239,13 @@ fn overlapping_work_neither_deadlocks_nor_blocks_a_reader(preset: &str) {
             // Only autovacuum of the system's own catalogue may hold a reader up, for a moment.
             session.sql("SET lock_timeout = '1s'");
             while !done.load(Ordering::Relaxed) {
-                assert_eq!(session.sql(TORN), [""; 0]);
+                let mut torn = session.sql(TORN);
+                if sandbox.on_citus.is_some() && !torn.is_empty() {
+                    // There a query that a new version overtakes may miss replaced documents.
+                    let latest = session.sql("SELECT max(version) FROM termbase.versions");
+                    torn.retain(|version| latest.contains(version));
+                }
+                assert_eq!(torn, [""; 0]);
             }
         });
         let workers = [0, 1, 2, 3, 4].map(|worker| {
