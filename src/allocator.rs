@@ -121,7 +121,8 @@ fn map(size: usize) -> Option<*mut u8> {
     }
 }
 
-#[cfg(all(test, target_os = "linux"))]
+#[cfg(target_os = "linux")]
+#[cfg(test)]
 mod tests {
     use super::*;
 
