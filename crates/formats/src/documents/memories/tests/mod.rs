@@ -1,8 +1,12 @@
+//! Reading translation memories and catalogues, and the helpers that the other tests share.
+
+mod cleaning;
+mod sheets;
+
 use termbase_text::Language;
 
 use crate::documents::articles::testing::zip;
 use crate::documents::{self, DocumentFormat, DocumentOptions, FileContents, read_located};
-use crate::exchange::sheet::{self, SheetCell, SheetColumn, SheetFormat};
 
 fn read(file: impl AsRef<[u8]>, path: &str, tag: &str) -> Result<FileContents, String> {
     let language = Language::built_in(tag).unwrap();
@@ -71,10 +75,6 @@ fn tmx(source: &str, units: &[&[(&str, &str)]]) -> String {
     )
 }
 
-fn cleaned(tag: &str, segment: &str) -> String {
-    units(tmx(tag, &[&[(tag, segment)]]), "")[0]["2 # ".len()..].into()
-}
-
 fn xliff(units: &str) -> String {
     format!(
         "<xliff version='1.2'><file source-language='en' target-language='fr'><body>{units}</body></file></xliff>"
@@ -109,149 +109,6 @@ msgstr[1] "%d clés"
 msgid "Empty"
 msgstr ""
 "#;
-
-#[test]
-fn placeholders_and_markup_are_not_text() {
-    for (written, expected) in [
-        ("Open %s file", "Open … file"),
-        ("%1$d of %2$.2f %(name)s %lu pages", "… of … pages"),
-        (
-            "a {0} b {name} c {0,number,#} d { $x } e {{x}} f ${x} g %{x}",
-            "a … b … c … d … e … f … g …",
-        ),
-        (
-            "\"$(ARG1)\" in $name$, %PRODUCTNAME-Setup",
-            "\"…\" in …, … Setup",
-        ),
-        ("%sClick here%s", "… Click here …"),
-        ("50% of 100%% is 50%ige", "50% of 100% is 50%ige"),
-        ("C# costs $20 if a &lt; b", "C# costs $20 if a < b"),
-        (
-            "{n, plural, =0 {No {x}} other {# new {g, select, f {a} other {files}}}} left",
-            "… new files left",
-        ),
-        (
-            r"wrapped\nline\n\nnext in C:\new",
-            r"wrapped line … next in C:\new",
-        ),
-        (
-            "&lt;b&gt;Bold&lt;/b&gt; text&lt;br/&gt;next &amp;amp; &lt;code&gt;x&lt;/code&gt;",
-            "Bold text … next & …",
-        ),
-        (
-            "a <bpt i='1'>&lt;b&gt;</bpt>cell<ept i='1'>&lt;/b&gt;</ept> <hi>wall</hi><it pos='end'>}</it>",
-            "a cell wall",
-        ),
-        (
-            r"cell<ph>&lt;img/&gt;</ph>wall <ut>{\b </ut>x<ut>}</ut> <ph>&lt;i&gt;</ph>y",
-            "cell … wall x y",
-        ),
-        (
-            "cell <bpt>&lt;a title='<sub>A tip</sub>'&gt;</bpt>wall",
-            "cell wall … A tip",
-        ),
-        ("Re\u{301}sume\u{301}\n   of {1>it&lt;1}", "Résumé of it"),
-        ("%s: %d", ""),
-        ("%@ followed %1$@ and %@.", "… followed … and …."),
-        (
-            "a :term:`hard disk`, :ref:`the list &lt;a-b&gt;` or :c:func:`open`",
-            "a hard disk, the list or …",
-        ),
-        (
-            "Set ``a b`` or `c` in `the file &lt;https://a.org/b&gt;`_",
-            "Set … or … in the file",
-        ),
-        (
-            "See [the help](https://a.org/b) for ^[a file](inflect: true)",
-            "See the help for a file",
-        ),
-        (
-            "Ask a.b@c.org, www.c.org or (https://c.org/d?e=f) now",
-            "Ask …, … or (…) now",
-        ),
-        (
-            "Use `this' or `that', l`eau d`ici",
-            "Use `this' or `that', l`eau d`ici",
-        ),
-        (
-            r"In \\server\temp\reports or %APPDATA%\templates",
-            r"In \\server\temp\reports or …\templates",
-        ),
-        (
-            r"In .\new or app\temp\logs, it\'s",
-            r"In .\new or app\temp\logs, it's",
-        ),
-        (
-            "The &lt;password&gt; of &lt;link&gt;a&lt;/link&gt; user &lt;1&gt;",
-            "The <password> of a user …",
-        ),
-        (
-            r#"a<ph>&lt;mq:ch val="&#160;" /&gt;</ph>b<ph>&lt;mq:ch val="&#10;"/&gt;</ph>c"#,
-            "a b c",
-        ),
-        (
-            "caf<ph>&amp;eacute;</ph><x equiv-text=' '/>noir<ph>#</ph>",
-            "café noir …",
-        ),
-        (
-            "a <mrk mtype='x-mq-tc' mq:tctype='del'>old</mrk><mrk mtype='x-mq-tc' mq:tctype='ins'>new</mrk> one",
-            "a new one",
-        ),
-    ] {
-        assert_eq!(cleaned("en", written), expected);
-    }
-}
-
-#[test]
-fn accelerators_go_and_what_looks_like_them_stays() {
-    for written in [
-        "_Save as",
-        "Sa_ve as",
-        "Save a~s",
-        "&amp;Save as",
-        "S&amp;ave as",
-        "Save as (_S)",
-    ] {
-        assert_eq!(cleaned("en", written), "Save as");
-    }
-    assert_eq!(cleaned("en", "Show hi_dden files"), "Show hidden files");
-    assert_eq!(cleaned("en", "e&amp;Xit"), "eXit");
-    assert_eq!(cleaned("zh", "文件(_F)"), "文件");
-    assert_eq!(cleaned("en", "&amp;Cut &amp;&amp; paste"), "Cut & paste");
-    for text in [
-        "Use snake_case",
-        "Set file_name",
-        "The user_id",
-        "MAX_SIZE",
-        "R&D and more",
-        "A & B",
-        "drag&drop",
-        "Look&Feel",
-        "Page_Up",
-        "In ~/bin, ~5 MB",
-        "__init__",
-        "x86_linux",
-    ] {
-        assert_eq!(cleaned("en", &text.replace('&', "&amp;")), text);
-    }
-}
-
-#[test]
-fn any_text_is_cleaned_to_one_line() {
-    let pieces = Vec::from_iter(
-        "{|}|{n, plural,|other|%|$|_|~|&amp;|&lt;|>|\\|\n|\t|é|İ|a| |(|)|#|-|\u{ad}".split('|'),
-    );
-    let mut random = fastrand::Rng::with_seed(1);
-    for _ in 0..3000 {
-        let text = String::from_iter(
-            (0..random.usize(..14)).map(|_| pieces[random.usize(..pieces.len())]),
-        );
-        assert!(
-            !cleaned("en", &text).contains(['\n', '\t', '\u{fffc}']),
-            "{text:?}"
-        );
-    }
-}
 
 #[test]
 fn the_corpus_language_is_the_text_whichever_side_it_is() {
@@ -464,118 +321,9 @@ fn damage_is_named_with_its_line() {
 }
 
 #[test]
-fn a_sheet_has_a_column_for_each_language() {
-    for (file, path) in [
-        (
-            "Strings for the app\n\nKey;English;Français;Note\nk;Title;Titre;x\n",
-            "a.csv",
-        ),
-        ("id\tSource (en)\tTarget (fr)\nk\tTitle\tTitre\n", "a.tsv"),
-        ("key,text_fr,source_en\nk,Titre,Title\n", ""),
-    ] {
-        assert_eq!(load(file, path, "en"), "Title; fr: Title=Titre", "{file}");
-        assert!(units(file, path)[0].ends_with("#k Title=Titre"));
-    }
-    let columns = ["en", "de-CH", "vi"].map(|name| SheetColumn {
-        name,
-        width: 9,
-        choices: &[],
-    });
-    let row = Vec::from(["Tea", "Tee", "Trà"].map(|it| SheetCell::Text(it.into())));
-    let mut workbook = Vec::new();
-    sheet::write(
-        SheetFormat::Xlsx,
-        "Strings",
-        &columns,
-        [row].into_iter(),
-        &mut workbook,
-    )
-    .unwrap();
-    assert_eq!(
-        load(workbook, "a.xlsx", "de"),
-        "Tee; en: Tee=Tea; vi: Tee=Trà"
-    );
-}
-
-#[test]
-fn a_table_of_records_stays_one() {
-    let file = "description,en,fr\nA label,Tea,Thé\n";
-    assert_eq!(load(file, "a.csv", "en"), "A label");
-    assert!(read(file, "a.csv", "en").unwrap().warnings[0].contains("--format language-columns"));
-    let options = DocumentOptions {
-        format: Some(DocumentFormat::LanguageColumns),
-        ..DocumentOptions::default()
-    };
-    assert!(
-        read_located(file.as_bytes(), None, &options)
-            .unwrap()
-            .memory
-            .is_some()
-    );
-    for file in [
-        "PT\tTI\tLA\tDE\tAB\nJ\tTea\t\t\t\n",
-        "title,from,to\nTea,English,French\n",
-    ] {
-        let contents = read(file, "a.csv", "en").unwrap();
-        assert!(
-            !contents.documents[0].is_memory && contents.warnings.is_empty(),
-            "{file}"
-        );
-    }
-}
-
-#[test]
 fn a_code_of_xliff_2_may_refer_to_a_character() {
     let file = "<xliff version='2.0' srcLang='en' trgLang='fr'><file><unit id='u'>
         <originalData><data id='a'>&amp;amp;#39;</data><data id='b'>%s</data></originalData>
         <segment><source>We<ph dataRef='a'/>re <ph dataRef='b'/></source></segment></unit></file></xliff>";
     assert_eq!(units(file, ""), ["3 #u We're …="]);
-}
-
-#[test]
-fn headings_name_languages_in_many_ways_or_are_asked_to() {
-    let file = |header| format!("ID,{header}\n1,Tea,Thé\n");
-    for (header, tag) in [
-        ("Texte source (anglais),Texte cible (français)", "fr"),
-        ("English (US),French (Canadian)", "fr-CA"),
-        ("British English,Canadian French", "fr-CA"),
-    ] {
-        assert_eq!(
-            load(file(header), "a.csv", "en"),
-            format!("Tea; {tag}: Tea=Thé")
-        );
-    }
-    for header in [
-        "Source,Target",
-        "Source,French",
-        "English,Translation",
-        "Source,French,German",
-    ] {
-        let error = read(file(header), "a.csv", "en").unwrap_err();
-        assert!(
-            error.contains("head each column with its language"),
-            "{error}"
-        );
-    }
-}
-
-#[test]
-fn no_column_of_a_sheet_is_dropped_in_silence() {
-    let rows = [
-        "The printer should be switched off before you open the cover and remove the paper that has jammed inside of the lower tray",
-        "Type the password that your administrator gave you and then choose which of these folders should be shared with other people",
-        "When the update has finished you will be asked whether you would like to restart the computer now or wait until the evening",
-    ];
-    let file = format!(
-        "Source,French\n{}",
-        rows.map(|it| format!("{it},Oui\n")).concat()
-    );
-    assert_eq!(units(&file, "a.csv")[0], format!("2 # {}=Oui", rows[0]));
-    assert!(read(file, "a.csv", "en").unwrap().warnings[0].contains("taken for English"));
-    for unread in ["French (revised)", "French", "Source", "Klingon"] {
-        let file = format!("Key,English,French,{unread},Notes\nk,Tea,Thé,Tisane,Hot\n");
-        let warnings = read(file, "a.csv", "en").unwrap().warnings;
-        assert_eq!(warnings.len(), 1, "{warnings:?}");
-        assert!(warnings[0].contains(&format!("`{unread}` was not read")));
-    }
 }
