@@ -82,6 +82,7 @@ mod cli;
 mod client;
 mod web;
 
+// Public only so that `main.rs` can install it.
 #[doc(hidden)]
 pub use allocator::Allocator;
 pub use cli::main;

@@ -87,7 +87,7 @@ impl Lock {
     pub(crate) async fn acquire_for_session(self, connection: &mut PgConnection) -> DbResult<()> {
         let lock = sqlx::query!("SELECT FROM pg_advisory_lock($1)", self.key());
         lock.execute(&mut *connection).await?;
-        // This returns at once, and checks the corpus.
+        // The session has the lock now, so this only checks that the corpus still exists.
         self.acquire(connection).await
     }
 }

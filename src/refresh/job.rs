@@ -157,7 +157,7 @@ pub(crate) async fn dry_run(
         let settings = corpus::settings_with(db, corpus, &options.overrides).await?;
         let documents = ingest::counted_documents(db, corpus).await?;
         let settings = settings.for_tokens(documents.tokens);
-        let with = (&settings, &ranking::budget(options.memory));
+        let with = (&settings, &ranking::apply_budget(options.memory));
         let counted = ranking::count(db, corpus, &documents, with, false, progress).await?;
         Ok(ranking::rank(db, corpus, counted, with, progress).await?.0)
     };

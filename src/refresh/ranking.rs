@@ -40,7 +40,7 @@ pub(crate) struct PublishSummary {
 
 /// Returns the budget for a ranking's text. For its tables, it sets the whole process's limit to half
 /// of `memory`. The other half is for small allocations, and for the page cache of temporary files.
-pub(super) fn budget(memory: MemorySize) -> MemoryBudget {
+pub(super) fn apply_budget(memory: MemorySize) -> MemoryBudget {
     allocator::set_limit(memory.0 / 2);
     MemoryBudget::new(memory)
 }
@@ -119,7 +119,7 @@ pub(super) async fn publish(
     run_id: RunId,
     progress: &dyn Progress,
 ) -> Result<PublishSummary> {
-    let budget = &budget(options.memory);
+    let budget = &apply_budget(options.memory);
     loop {
         let inputs = IndexInputs::read(db, corpus, documents, settings).await?;
         let counted = count(db, corpus, documents, (settings, budget), true, progress).await?;

@@ -23,7 +23,7 @@ pub(super) async fn reindex_if_outdated(
     let digest = subjects::inputs_digest(db, corpus, documents, settings).await?;
     if !subjects::is_made_from(db, corpus, documents, digest).await? {
         let inputs = IndexInputs::read(db, corpus, documents, settings).await?;
-        let with = (settings, &ranking::budget(memory));
+        let with = (settings, &ranking::apply_budget(memory));
         let (candidates, _) = ranking::count(db, corpus, documents, with, true, progress).await?;
         let index = NewIndex::find(&candidates, inputs, settings, progress)?;
         index.save(db, corpus, documents, progress).await;
