@@ -1,5 +1,7 @@
 //! Work on other threads, while the connection to the database goes on reading or writing.
 
+use std::io;
+
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use rayon::prelude::*;
 use tokio::sync::mpsc::channel;
@@ -37,6 +39,16 @@ where
     }
     drop(sender);
     worker.await?
+}
+
+/// Runs `work` with a thread pool of its own. In the common pool, a long job would hold up the short
+/// ones that come after it.
+pub(crate) async fn on_own_threads<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<T> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
+    let pool = pool.build().map_err(io::Error::other)?;
+    Ok(spawn_blocking(move || pool.install(work)).await?)
 }
 
 /// Yields `make` of each number below `count`, in order. It makes about `ahead` of them in advance,

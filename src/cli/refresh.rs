@@ -16,7 +16,7 @@ use crate::db::{Database, Listing};
 use crate::ingest::{self, IngestReport};
 use crate::message::pluralise;
 use crate::progress::Progress;
-use crate::refresh::{self, RankingResult, RefreshOptions, RefreshOutcome};
+use crate::refresh::{self, RefreshOptions, RefreshOutcome};
 use crate::terms::TermQuery;
 use crate::versions;
 
@@ -138,8 +138,7 @@ impl RefreshArgs {
 
     async fn try_settings(&self, app: &App, options: &RefreshOptions) -> Result<ExitStatus> {
         let (mut db, corpus) = app.corpus().await?;
-        let RankingResult { ranking, .. } =
-            refresh::dry_run(&mut db, &corpus, options, &app.terminal).await?;
+        let ranking = refresh::dry_run(&mut db, &corpus, options, &app.terminal).await?;
         app.terminal.note(&format!(
             "{}: a refresh would find {} among {}. Nothing was kept.",
             corpus.name,

@@ -3,7 +3,7 @@
 
 use super::finish::finish;
 use super::options::RefreshOptions;
-use super::ranking::{self, PublishSummary, RankingResult};
+use super::ranking::{self, PublishSummary};
 use super::reindex::reindex_if_outdated;
 use super::store::{self, RunCounts, RunOutcome};
 use super::{freshness, regrouping};
@@ -144,22 +144,4 @@ async fn log(
     };
     let problem = Some(problems.join("; ")).filter(|problem| !problem.is_empty());
     Ok((store::finish_run(db, run_id, result, version, &counts, problem.as_deref())).await?)
-}
-
-/// Ranks the stored documents with `options`, and stores nothing.
-pub(crate) async fn dry_run(
-    db: &mut Database,
-    corpus: &Corpus,
-    options: &RefreshOptions,
-    progress: &dyn Progress,
-) -> Result<RankingResult> {
-    let work = async |db: &mut Database| {
-        let settings = corpus::settings_with(db, corpus, &options.overrides).await?;
-        let documents = ingest::counted_documents(db, corpus).await?;
-        let settings = settings.for_tokens(documents.tokens);
-        let with = (&settings, &ranking::apply_budget(options.memory));
-        let counted = ranking::count(db, corpus, &documents, with, false, progress).await?;
-        Ok(ranking::rank(db, corpus, counted, with, progress).await?.0)
-    };
-    corpus::with_refresh_lock(db, corpus, work).await
 }

@@ -6,27 +6,20 @@ use termbase_extract::{
     CandidateSet, CorpusHistory, Extraction, MemoryBudget, MemorySize, Settings,
 };
 
-use super::cache::{self, MeasuresCache};
+use super::cache::{MeasuresCache, TextCache, TextInputs};
 use super::freshness::{documents_digest, input_verdicts_digest};
-use super::new_index::NewIndex;
+use super::new_index::{self, NewIndex};
 use super::options::RefreshOptions;
 use super::regrouping;
 use super::store::{self, NewVersion};
 use crate::corpus::Corpus;
 use crate::db::{Database, RunId};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ingest::CountedDocuments;
-use crate::progress::Progress;
+use crate::progress::{NoProgress, Progress};
 use crate::subjects::IndexInputs;
 use crate::thesauri::{self, ThesaurusUse};
 use crate::{allocator, terms, variants, versions};
-
-/// A ranking, with what it took from the database besides the documents.
-pub(crate) struct RankingResult {
-    pub ranking: Arc<Extraction>,
-    pub history: CorpusHistory,
-    pub thesauri: Vec<ThesaurusUse>,
-}
 
 pub(crate) struct PublishSummary {
     pub version: i32,
@@ -45,42 +38,56 @@ pub(super) fn apply_budget(memory: MemorySize) -> MemoryBudget {
     MemoryBudget::new(memory)
 }
 
-/// Reads the documents and counts their candidates. If `saves`, it brings the cache up to date.
-pub(super) async fn count(
+/// The candidates, with what they were made from.
+pub(super) struct Counted<'a> {
+    pub candidates: CandidateSet,
+    pub history: CorpusHistory,
+    pub cache: TextCache<'a>,
+}
+
+/// Makes the candidates from the stored counts, after updating those if need be.
+pub(super) async fn count<'a>(
     db: &mut Database,
-    corpus: &Corpus,
-    documents: &CountedDocuments,
-    (settings, budget): (&Settings, &MemoryBudget),
-    saves: bool,
+    inputs: TextInputs<'a>,
     progress: &dyn Progress,
-) -> Result<(CandidateSet, CorpusHistory)> {
-    let cached = cache::indexed_text(db, corpus, &documents.ids, (settings, budget), progress);
-    let cached = cached.await?;
-    progress.stage("Reading the verdicts and earlier terms", None);
+) -> Result<Counted<'a>> {
+    progress.stage("Reading the counts, verdicts and earlier terms", None);
+    let (mut cache, mut counts) = TextCache::open(db, inputs).await?;
     let history = CorpusHistory {
-        verdicts: terms::current_verdicts(db, corpus).await?,
-        rules: variants::rules(db, corpus).await?,
-        earlier_terms: terms::known_terms(db, corpus, budget).await?,
+        verdicts: terms::current_verdicts(db, inputs.corpus).await?,
+        rules: variants::rules(db, inputs.corpus).await?,
+        earlier_terms: terms::known_terms(db, inputs.corpus, inputs.budget).await?,
     };
-    progress.stage("Counting", None);
-    let (text, settings) = (cached.text.clone(), settings.clone());
-    let counted = tokio::task::spawn_blocking(move || {
-        Ok((CandidateSet::count(text, &settings, &history)?, history))
-    });
-    if saves {
-        cached.save(db, progress).await;
+    let is_outdated = !counts.is_current(inputs.documents, inputs.settings, &history)?;
+    if is_outdated {
+        counts = cache.update(db, counts, &history, progress).await?;
     }
-    counted.await?
+    progress.stage("Making the candidates", None);
+    let (counts, settings) = (Arc::new(counts), inputs.settings.clone());
+    let updated = is_outdated.then(|| counts.clone());
+    let made = tokio::task::spawn_blocking(move || {
+        CandidateSet::new(&counts, &settings, &history).map(|made| (made, history))
+    });
+    if updated.is_some() {
+        cache.save(db, updated, progress).await;
+    }
+    let (candidates, history) = made.await??;
+    Ok(Counted {
+        candidates,
+        history,
+        cache,
+    })
 }
 
 /// Scores the candidates. With the result comes the cache that can keep its measures.
 pub(super) async fn rank<'a>(
     db: &mut Database,
-    corpus: &'a Corpus,
-    (candidates, history): (CandidateSet, CorpusHistory),
-    (settings, budget): (&Settings, &MemoryBudget),
+    inputs: TextInputs<'a>,
+    counted: &mut Counted<'_>,
     progress: &dyn Progress,
-) -> Result<(RankingResult, MeasuresCache<'a>)> {
+) -> Result<(Arc<Extraction>, Vec<ThesaurusUse>, MeasuresCache<'a>)> {
+    let (corpus, settings, budget) = (inputs.corpus, inputs.settings, inputs.budget);
+    let candidates = &counted.candidates;
     let memory = MemorySize(budget.bytes());
     regrouping::warn_of_conflicts(corpus, &candidates.conflicts, progress);
     if let needed = candidates.required_memory()
@@ -93,20 +100,19 @@ pub(super) async fn rank<'a>(
         ));
     }
     progress.stage("Scoring", None);
-    let (mut used, thesauri) = thesauri::fetch_for_terms(db, corpus, &candidates, settings).await?;
-    let mut cache = MeasuresCache::new(corpus, &candidates, settings, &used)?;
-    let measures = match versions::get(db, corpus, None).await? {
+    let (mut used, thesauri) = thesauri::fetch_for_terms(db, corpus, candidates, settings).await?;
+    let mut cache = MeasuresCache::new(corpus, candidates, settings, &used)?;
+    let stored = match versions::get(db, corpus, None).await? {
         Some(latest) => cache.load(db, latest.id, budget).await?,
         None => None,
     };
+    let measures = match stored {
+        Some(measures) => measures,
+        None => candidates.measure(&*counted.cache.text(db, &NoProgress).await?, settings)?,
+    };
     let ranking = Arc::new(candidates.rank(settings, thesauri, measures)?);
     thesauri::count_coverage(&mut used, &ranking);
-    let result = RankingResult {
-        ranking,
-        history,
-        thesauri: used,
-    };
-    Ok((result, cache))
+    Ok((ranking, used, cache))
 }
 
 /// Ranks the documents and publishes the ranking as a version.
@@ -119,17 +125,18 @@ pub(super) async fn publish(
     run_id: RunId,
     progress: &dyn Progress,
 ) -> Result<PublishSummary> {
-    let budget = &apply_budget(options.memory);
+    let inputs = TextInputs {
+        corpus,
+        documents: &documents.ids,
+        settings,
+        budget: &apply_budget(options.memory),
+        saves: true,
+    };
     loop {
-        let inputs = IndexInputs::read(db, corpus, documents, settings).await?;
-        let counted = count(db, corpus, documents, (settings, budget), true, progress).await?;
-        let index = NewIndex::find(&counted.0, inputs, settings, progress)?;
-        let (ranked, cache) = rank(db, corpus, counted, (settings, budget), progress).await?;
-        let RankingResult {
-            ranking,
-            history,
-            thesauri,
-        } = ranked;
+        let index_inputs = IndexInputs::read(db, corpus, documents, settings).await?;
+        let mut counted = count(db, inputs, progress).await?;
+        let (ranking, thesauri, measures) = rank(db, inputs, &mut counted, progress).await?;
+        let history = counted.history;
         progress.stage("Writing the version", None);
         let new = NewVersion {
             run_id,
@@ -142,12 +149,23 @@ pub(super) async fn publish(
             documents_digest: &documents_digest(documents),
             verdicts_digest: &input_verdicts_digest(&ranking, &history, settings),
         };
+        // The version needs no subjects, and its writing often waits for the server.
+        let text = (counted.cache, db.config.clone());
+        let index = NewIndex::find(text, counted.candidates, index_inputs, settings);
+        let write = async {
+            let published = store::publish(db, corpus, &new).await?;
+            if let Some(published) = &published {
+                regrouping::warn_of_changes(db, corpus, &published.regrouped, progress).await?;
+                progress.stage("Writing the cache", None);
+                (measures.save(db, published.id, ranking.clone(), progress)).await?;
+            }
+            progress.stage("Finding the documents' subjects", None);
+            Ok::<_, Error>(published)
+        };
+        let (index, published) = tokio::join!(index, write);
         // Optimistic concurrency: rank again if a verdict given meanwhile causes a conflict.
-        if let Some(published) = store::publish(db, corpus, &new).await? {
-            regrouping::warn_of_changes(db, corpus, &published.regrouped, progress).await?;
-            index.save(db, corpus, documents, progress).await;
-            progress.stage("Writing the cache", None);
-            (cache.save(db, published.id, ranking.clone(), progress)).await?;
+        if let Some(published) = published? {
+            new_index::save(db, corpus, documents, index, progress).await;
             return Ok(PublishSummary {
                 version: published.number,
                 documents: documents.ids.len(),

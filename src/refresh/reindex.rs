@@ -2,7 +2,8 @@
 
 use termbase_extract::{MemorySize, Settings};
 
-use super::new_index::NewIndex;
+use super::cache::TextInputs;
+use super::new_index::{self, NewIndex};
 use super::ranking;
 use crate::corpus::{self, Corpus};
 use crate::db::Database;
@@ -22,11 +23,19 @@ pub(super) async fn reindex_if_outdated(
 ) -> Result<()> {
     let digest = subjects::inputs_digest(db, corpus, documents, settings).await?;
     if !subjects::is_made_from(db, corpus, documents, digest).await? {
-        let inputs = IndexInputs::read(db, corpus, documents, settings).await?;
-        let with = (settings, &ranking::apply_budget(memory));
-        let (candidates, _) = ranking::count(db, corpus, documents, with, true, progress).await?;
-        let index = NewIndex::find(&candidates, inputs, settings, progress)?;
-        index.save(db, corpus, documents, progress).await;
+        let index_inputs = IndexInputs::read(db, corpus, documents, settings).await?;
+        let inputs = TextInputs {
+            corpus,
+            documents: &documents.ids,
+            settings,
+            budget: &ranking::apply_budget(memory),
+            saves: true,
+        };
+        let counted = ranking::count(db, inputs, progress).await?;
+        progress.stage("Finding the documents' subjects", None);
+        let text = (counted.cache, db.config.clone());
+        let index = NewIndex::find(text, counted.candidates, index_inputs, settings).await;
+        new_index::save(db, corpus, documents, index, progress).await;
     }
     Ok(())
 }

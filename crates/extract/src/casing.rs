@@ -5,9 +5,8 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
-use super::corpus::{IndexedCorpus, Vocabulary};
-use super::strings::CountedString;
-use crate::error::Result;
+use super::corpus::{CapitalisedWord, Vocabulary};
+use super::counts::{CountedString, SpellingCounts};
 use termbase_text::{Class, Sentence, Tag, Word, normalise_word};
 
 /// Calls `each` with the position and spelling of every word that has a capital, and with whether
@@ -76,36 +75,26 @@ pub(super) struct Casing<'a> {
 }
 
 impl<'a> Casing<'a> {
-    pub(super) fn of(corpus: &'a IndexedCorpus) -> Result<Self> {
-        let vocabulary = &corpus.vocabulary;
-        let (mut lower, mut counts) = (vec![0u32; vocabulary.len()], vec![0; vocabulary.len()]);
-        let mut deliberate: HashMap<(u32, u32), u32> = HashMap::default();
-        corpus.for_each(|passage| {
-            for token in passage.tokens {
-                lower[token.word() as usize] += 1;
-            }
-            for capital in passage.capitals {
-                let word = passage.tokens[capital.at as usize].word();
-                lower[word as usize] -= 1;
-                counts[capital.written() as usize] += 1;
-                if capital.is_deliberate() {
-                    *deliberate.entry((word, capital.written())).or_default() += 1;
-                }
-            }
-        })?;
-        let mut best: Vec<(u32, u32)> = (0..).zip(lower).collect();
-        for ((word, written), count) in deliberate {
-            let best = &mut best[word as usize];
-            *best = commonest(vocabulary, [*best, (written, count)]).unwrap_or(*best);
+    pub(super) fn of(vocabulary: &'a Vocabulary, spellings: &SpellingCounts) -> Self {
+        // Each word starts with its occurrences in lower case.
+        let mut best: Vec<(u32, u32)> = (0..).zip(spellings.words.iter().copied()).collect();
+        let mut counts = vec![0; vocabulary.len()];
+        for (spelling, count) in &spellings.capitalised {
+            best[spelling.word as usize].1 -= count;
+            counts[spelling.written as usize] += count;
+        }
+        for (spelling, &count) in (spellings.capitalised.iter()).filter(|it| it.0.is_deliberate) {
+            let best = &mut best[spelling.word as usize];
+            *best = commonest(vocabulary, [*best, (spelling.written, count)]).unwrap_or(*best);
         }
         let usual = best
             .into_iter()
             .map(|(id, count)| (count > 0).then_some(id));
-        Ok(Self {
+        Self {
             vocabulary,
             usual: usual.collect(),
             counts,
-        })
+        }
     }
 
     /// Returns the variant key of a string whose last word is ever written as an acronym in *S*.
@@ -117,11 +106,12 @@ impl<'a> Casing<'a> {
     ) -> Option<String> {
         let last = string.words.len() - 1;
         let acronym = (string.capitals())
-            .filter(|(capital, _)| capital.at as usize == last && capital.is_deliberate())
-            .map(|(capital, _)| self.vocabulary.word(capital.written()))
-            .find(|word| {
+            .filter(|(capital, ..)| capital.at as usize == last && capital.is_deliberate())
+            .map(|(capital, ..)| self.vocabulary.word(capital.written()))
+            .filter(|word| {
                 word.ends_with('S') && self.vocabulary.language.fold_term(word).ends_with('s')
-            })?;
+            })
+            .min()?;
         let (front, _) = usual_spelling.rsplit_once(' ').unwrap_or_default();
         Some(
             self.vocabulary
@@ -136,17 +126,22 @@ impl<'a> Casing<'a> {
         if capitals.is_empty() {
             return None;
         }
-        let here = |at: u32| capitals.iter().filter(move |(capital, _)| capital.at == at);
+        let here = |at: u32| {
+            capitals
+                .iter()
+                .filter(move |(capital, ..)| capital.at == at)
+        };
+        let frequency = string.frequency();
         // The first word of *Training Level* keeps its capital, though it begins the sentence.
         let is_title = |at: u32| {
             let is_titled = |word: &str| {
                 word.chars().skip(1).any(char::is_lowercase)
                     && !word.chars().skip(1).any(char::is_uppercase)
             };
-            let deliberate = here(at).filter(|(capital, _)| capital.is_deliberate());
+            let deliberate = here(at).filter(|(capital, ..)| capital.is_deliberate());
             let titled =
-                deliberate.filter(|(capital, _)| is_titled(vocabulary.word(capital.written())));
-            titled.count() as u32 == string.frequency()
+                deliberate.filter(|(capital, ..)| is_titled(vocabulary.word(capital.written())));
+            titled.map(|it| it.2).sum::<u32>() == frequency
         };
         let is_name = string.words.len() > 1 && (1..string.words.len() as u32).all(is_title);
         let has_noun_capital = |id, tag: Tag| {
@@ -155,17 +150,17 @@ impl<'a> Casing<'a> {
             is_noun && vocabulary.word(id).contains(char::is_lowercase)
         };
         let spell = |(&word, at): (&u32, u32)| {
-            let deliberate = here(at).filter(|(capital, _)| capital.is_deliberate() || is_name);
-            let mut votes =
-                super::nc_value::count_ids(deliberate.map(|(it, _)| it.written()).collect());
-            votes.push((word, string.frequency() - here(at).count() as u32));
-            let voted = commonest(vocabulary, votes).map(|(id, _)| id);
+            let vote =
+                |(capital, _, times): &(CapitalisedWord, _, u32)| (capital.written(), *times);
+            let deliberate = here(at).filter(|(capital, ..)| capital.is_deliberate() || is_name);
+            let in_lower_case = (word, frequency - here(at).map(|it| it.2).sum::<u32>());
+            let voted = elect(vocabulary, deliberate.map(vote).chain([in_lower_case]));
             let guessed = || {
-                let mut seen = here(at).map(|(capital, token)| (capital.written(), token.tag()));
-                let kept = seen.find(|&(id, tag)| {
+                let kept = here(at).filter(|(capital, token, _)| {
+                    let (id, tag) = (capital.written(), token.tag());
                     looks_deliberate(vocabulary.word(id), tag) || has_noun_capital(id, tag)
                 });
-                kept.map_or(word, |(id, _)| id)
+                elect(vocabulary, kept.map(vote)).unwrap_or(word)
             };
             voted.or(self.usual[word as usize]).unwrap_or_else(guessed)
         };
@@ -173,7 +168,7 @@ impl<'a> Casing<'a> {
         // Votes word by word can give a mixture that nobody wrote, so whole spellings vote again.
         // The first vote fills in the words whose capitals say nothing.
         let mut votes = HashMap::<Vec<u32>, u32>::default();
-        for capitals in string.capitals_of_each().filter(|_| string.words.len() > 1) {
+        for (capitals, times) in string.capitals_of_each().filter(|_| string.words.len() > 1) {
             let mut written = string.words.to_vec();
             for capital in capitals {
                 let at = capital.at as usize;
@@ -183,7 +178,7 @@ impl<'a> Casing<'a> {
                     by_word[at]
                 };
             }
-            *votes.entry(written).or_default() += 1;
+            *votes.entry(written).or_default() += times;
         }
         let rank = |(written, count): &(Vec<u32>, u32)| {
             (*count, *written == by_word, vocabulary.join(written))
@@ -194,6 +189,15 @@ impl<'a> Casing<'a> {
             .map_or(by_word.clone(), |it| it.0);
         (spelled != string.words).then(|| vocabulary.join(&spelled))
     }
+}
+
+/// Adds up the votes for each spelling id, and returns the [`commonest`].
+fn elect(vocabulary: &Vocabulary, votes: impl Iterator<Item = (u32, u32)>) -> Option<u32> {
+    let mut votes = Vec::from_iter(votes);
+    votes.sort_unstable();
+    let by_id = votes.chunk_by(|a, b| a.0 == b.0);
+    let sums = by_id.map(|same| (same[0].0, same.iter().map(|it| it.1).sum()));
+    commonest(vocabulary, sums).map(|(id, _)| id)
 }
 
 /// Picks the commonest of some spelling ids with counts. Lower case wins a tie, since it sorts

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::interner::PackedList;
 use crate::error::Result;
+use crate::settings::Settings;
 use crate::spill::{SpillBlock, SpillStore};
 use termbase_text::{Language, Tag};
 
@@ -25,16 +26,30 @@ pub struct IndexedCorpus {
     pub(super) store: SpillStore,
 }
 
-pub(super) struct Vocabulary {
+pub struct Vocabulary {
     /// The normalised words, and the spellings that [`CapitalisedWord`]s refer to. A word's id is
-    /// its index here. A word that the text has lost since it was packed is empty.
-    pub words: PackedList<String>,
+    /// its index here. A word that the text has lost is empty.
+    pub(super) words: PackedList<String>,
     /// The ids below this one are the listed prepositions.
-    pub first_after_prepositions: u32,
-    pub language: Language,
+    first_after_prepositions: u32,
+    pub(super) language: Language,
 }
 
 impl Vocabulary {
+    /// `words` begin with the prepositions that the settings list.
+    pub(super) fn new(words: PackedList<String>, settings: &Settings) -> Arc<Self> {
+        Arc::new(Self {
+            words,
+            first_after_prepositions: settings.prepositions.len() as u32,
+            language: settings.language,
+        })
+    }
+
+    /// Whether most ids belong to words that the text no longer has.
+    pub fn is_sparse(&self) -> bool {
+        2 * self.words.iter().filter(|word| word.is_empty()).count() > self.len()
+    }
+
     pub(super) fn word(&self, id: u32) -> &str {
         self.words.get(id as usize)
     }
@@ -101,6 +116,12 @@ impl CapitalisedWord {
     pub(super) fn new(at: usize, written: u32, is_deliberate: bool) -> Self {
         let (at, spelling) = (at as u32, written << 1 | u32::from(is_deliberate));
         Self { at, spelling }
+    }
+
+    /// Makes its position relative to the word at `start`.
+    pub(super) fn counted_from(self, start: u32) -> Self {
+        let at = self.at - start;
+        Self { at, ..self }
     }
 
     pub(super) fn written(self) -> u32 {
@@ -241,27 +262,25 @@ impl IndexedCorpus {
         Ok([bytemuck::bytes_of(&header), cast_slice(&numbers)].concat())
     }
 
-    /// Returns the words, for [`Indexer::add_packed_words`](crate::Indexer::add_packed_words).
-    pub fn pack_words(&self) -> String {
-        self.vocabulary
-            .words
-            .iter()
-            .flat_map(|word| [word, "\0"])
-            .collect()
+    /// Returns the index of every passage.
+    pub(super) fn indexes(&self) -> Vec<usize> {
+        (0..self.passages.len()).collect()
     }
 
-    /// Whether most word ids belong to words that the text no longer has.
-    pub fn is_sparse(&self) -> bool {
-        let words = &self.vocabulary.words;
-        2 * words.iter().filter(|word| word.is_empty()).count() > words.len()
+    /// Removes the passages of all other documents. The ids are sorted.
+    pub(super) fn retain_documents(&mut self, ids: &[i64]) -> Result<()> {
+        let is_other = |it: &mut PassageHandle| ids.binary_search(&it.key.document).is_err();
+        let mut others = self.passages.extract_if(.., is_other);
+        others.try_for_each(|it| self.store.take(it.block).map(drop))
     }
 
     pub(super) fn tokens(&self) -> usize {
         self.passages.iter().map(|it| it.sizes[0] as usize).sum()
     }
 
-    pub(super) fn matches(&self) -> usize {
-        let numbers: usize = self.passages.iter().map(|it| it.sizes[3] as usize).sum();
+    pub(super) fn matches_in(&self, passages: &[usize]) -> usize {
+        let size = |&at: &usize| self.passages[at].sizes[3] as usize;
+        let numbers: usize = passages.iter().map(size).sum();
         numbers / (size_of::<FilterMatch>() / size_of::<u32>())
     }
 

@@ -23,6 +23,11 @@ pub enum ExtractError {
     #[doc(hidden)]
     #[error("{}", CorruptPassage)]
     CorruptPassage,
+
+    /// An `Extractor` packs nothing, so it never returns this either.
+    #[doc(hidden)]
+    #[error("the counts cannot be packed or unpacked: {0}")]
+    Packing(#[from] postcard::Error),
 }
 
 pub(crate) type Result<T, E = ExtractError> = std::result::Result<T, E>;

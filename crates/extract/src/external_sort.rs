@@ -1,5 +1,5 @@
 //! An external sort, which regroups records from passage order into the order of an integer key,
-//! such as a candidate's index or a string's hash bucket.
+//! such as a candidate's index or a string's shard.
 //!
 //! [`partition`] splits the keys into ranges, each with few enough records to be sorted in the
 //! processor's cache. The partitions wait in a [`SpillStore`] until [`Partitions::sort`] takes
@@ -106,10 +106,11 @@ fn small_partition_limit(budget: &MemoryBudget) -> usize {
     budget.bytes() / LARGE_PARTITION_DIVISOR / size_of::<u32>()
 }
 
-/// Partitions the records that `emit` adds for each passage and its index. Their keys must be below
-/// `keys`, and `records` estimates their total number.
+/// Partitions the records that `emit` adds for each of the `passages` and its index. Their keys must
+/// be below `keys`, and `records` estimates their total number.
 pub(super) fn partition(
     corpus: &IndexedCorpus,
+    passages: &[usize],
     keys: usize,
     records: usize,
     emit: impl Fn(usize, &IndexedPassage, &mut Partitioner) + Sync,
@@ -133,15 +134,15 @@ pub(super) fn partition(
         store: &store,
         flushed: Ok(Vec::new()),
     };
-    let partition_passages = |partitioner: &mut Partitioner, passages: Vec<usize>| {
-        for at in passages {
+    let partition_passages = |partitioner: &mut Partitioner, passages: &[usize]| {
+        for &at in passages {
             corpus.read(at, |passage| emit(at, passage, partitioner))?;
         }
         partitioner.flush();
         std::mem::replace(&mut partitioner.flushed, Ok(Vec::new()))
     };
     let at_once = (budget.bytes() / BUDGET_PER_PASSAGE).clamp(1, MAX_PASSAGES_PER_TASK);
-    let all = (0..corpus.passages.len()).into_par_iter().chunks(at_once);
+    let all = passages.par_chunks(at_once);
     let chunks: Result<Vec<_>> = all.map_init(partitioner, partition_passages).collect();
     for PartitionChunk { part, block } in chunks?.into_iter().flatten() {
         unsorted[part].blocks.push(block);
@@ -278,9 +279,9 @@ impl<N: AsRef<[u32]>> SortedPartition<N> {
     }
 }
 
-/// An iterator over the records of one key.
+/// An iterator over records that each have a length prefix.
 #[derive(Clone, Copy)]
-pub(super) struct Records<'a>(&'a [u32]);
+pub(super) struct Records<'a>(pub &'a [u32]);
 
 impl<'a> Iterator for Records<'a> {
     type Item = &'a [u32];

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::corpus::Vocabulary;
-use super::measures::{Measures, OccurrenceSpan, Places};
+use super::measures::{Measures, OccurrenceSpan};
 use super::nc_value::WordWeights;
 use super::score::{LogOdds, ScoreModel};
 use super::snc_value::{InformationWeight, snc_value};
@@ -17,7 +17,7 @@ use termbase_text::WordId;
 pub struct Extraction {
     /// Sorted by the UTF-8 bytes of their text. Other fields refer to a candidate by its index
     /// here.
-    pub candidates: Vec<Candidate>,
+    pub candidates: Arc<Vec<Candidate>>,
     /// The candidates that were kept, in the same order.
     pub terms: Vec<ScoredTerm>,
     /// What each candidate matches in the thesauri.
@@ -25,10 +25,8 @@ pub struct Extraction {
     /// `None` where the score is the NC-value.
     pub score_model: Option<ScoreModel>,
     pub measures: Measures,
-    /// `None` if the measures are those of an earlier ranking.
-    pub(super) places: Option<Places>,
     /// Sorted by the shorter candidate.
-    pub(super) nestings: Vec<Nesting>,
+    pub(super) nestings: Arc<Vec<Nesting>>,
     pub(super) vocabulary: Arc<Vocabulary>,
     pub(super) weights: WordWeights,
 }
@@ -132,7 +130,7 @@ impl Extraction {
 
     /// Whether it has read the text, and not taken its measures from an earlier ranking.
     pub fn has_details(&self) -> bool {
-        self.places.is_some()
+        self.measures.places.is_some()
     }
 
     /// Calls `each` with the candidates of one batch, in the order of their ids. There are none
@@ -142,7 +140,7 @@ impl Extraction {
         batch: usize,
         mut each: impl FnMut(CandidateDetail),
     ) -> Result<()> {
-        let Some(places) = &self.places else {
+        let Some(places) = &self.measures.places else {
             return Ok(());
         };
         self.measures.read(batch, |mut terms| {

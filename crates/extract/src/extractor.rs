@@ -14,7 +14,7 @@ use crate::error::ExtractError;
 use crate::extraction::ScoredTerm;
 use crate::history::CorpusHistory;
 use crate::indexer::Indexer;
-use crate::pipeline::CandidateSet;
+use crate::pipeline::rank_text;
 use crate::settings::{MinFrequency, Preset, Settings};
 use crate::spill::{MemoryBudget, MemorySize};
 
@@ -150,9 +150,8 @@ impl Extractor {
         indexer.add(&passages)?;
         drop(passages);
 
-        let candidates =
-            CandidateSet::count(indexer.finish()?, &settings, &CorpusHistory::default())?;
-        let extraction = candidates.rank(&settings, Vec::new(), None)?;
+        let history = CorpusHistory::default();
+        let extraction = rank_text(indexer.finish()?, &settings, &history, Vec::new())?;
         let row = |scores: &ScoredTerm| {
             ExtractedTerm::new(&extraction.candidates[scores.candidate], scores)
         };

@@ -2,8 +2,7 @@
 
 use std::hash::Hash;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use compact_str::CompactString;
 use foldhash::HashMap;
@@ -14,7 +13,7 @@ use super::corpus::{
     CapitalisedWord, FilterMatch, IndexedCorpus, IndexedPassage, PassageHandle, PassageKey,
     TaggedWord, Vocabulary,
 };
-use super::interner::{Interner, PackedList};
+use super::interner::Interner;
 use super::{FilterSymbol, Settings};
 use crate::error::{ExtractError, Result};
 use crate::spill::{MemoryBudget, SpillStore};
@@ -25,8 +24,8 @@ const MAX_CACHED_WORDS: usize = 50_000;
 
 /// Builds an [`IndexedCorpus`] in parallel from batches of passages, which may come in any order.
 ///
-/// It can go on from an earlier corpus with the same settings: add that one's packed words first,
-/// and then those of its packed passages that are still wanted.
+/// It can [go on](Self::going_on_from) from an earlier corpus with the same settings, and take that
+/// one's packed passages.
 pub struct Indexer {
     settings: Settings,
     ids: Mutex<Interner>,
@@ -38,7 +37,6 @@ pub struct Indexer {
     passages: Vec<PassageHandle>,
     store: SpillStore,
     shared: SharedSentences,
-    has_packed_words: bool,
 }
 
 /// The caches and buffers that a thread reuses from one passage to the next.
@@ -83,8 +81,20 @@ impl Indexer {
             passages: Vec::new(),
             store: budget.new_store(),
             shared: SharedSentences::default(),
-            has_packed_words: false,
         }
+    }
+
+    /// Gives the words of an earlier corpus the ids that they had there.
+    pub fn going_on_from(self, earlier: &Vocabulary) -> Self {
+        let mut ids = lock(&self.ids);
+        for word in earlier.words.iter().skip(ids.list.len()) {
+            match word {
+                "" => ids.skip(),
+                word => _ = ids.intern(word),
+            }
+        }
+        drop(ids);
+        self
     }
 
     /// Leaves each of the `shared` sentences out of all its documents but one.
@@ -100,17 +110,6 @@ impl Indexer {
         Ok(())
     }
 
-    pub fn add_packed_words(&mut self, packed: &str) {
-        let mut ids = lock(&self.ids);
-        for word in packed.split_terminator('\0').skip(ids.list.len()) {
-            match word {
-                "" => ids.skip(),
-                word => _ = ids.intern(word),
-            }
-        }
-        self.has_packed_words = true;
-    }
-
     pub fn add_packed(&mut self, batch: &[Vec<u8>]) -> Result<()> {
         let unpacked: Result<Vec<_>> = (batch.par_iter())
             .map(|bytes| PassageHandle::unpack(bytes, &self.store))
@@ -124,22 +123,11 @@ impl Indexer {
         let blocks = self.passages.iter_mut().map(|passage| &mut passage.block);
         self.store.spill_all_if_any(blocks)?;
         let words = std::mem::take(&mut lock(&self.ids).list);
-        let vocabulary = |words| {
-            Arc::new(Vocabulary {
-                words,
-                first_after_prepositions: self.stop_words.start,
-                language: self.settings.language,
-            })
-        };
-        let mut corpus = IndexedCorpus {
-            vocabulary: vocabulary(words),
+        Ok(IndexedCorpus {
+            vocabulary: Vocabulary::new(words, &self.settings),
             passages: self.passages,
             store: self.store,
-        };
-        if self.has_packed_words {
-            corpus.vocabulary = vocabulary(words_in_use(&corpus, self.stop_words.end)?);
-        }
-        Ok(corpus)
+        })
     }
 
     fn index(&self, key: PassageKey, passage: &Passage) -> Result<PassageHandle> {
@@ -256,28 +244,6 @@ impl Indexer {
             id: lock(&self.ids).intern(form) as u32,
         }
     }
-}
-
-/// Returns the words without those that no passage has, which must not affect any result. The others
-/// keep their ids, and so do the first `listed`, which the settings name.
-fn words_in_use(corpus: &IndexedCorpus, listed: u32) -> Result<PackedList<String>> {
-    let all = &corpus.vocabulary.words;
-    let is_used = Vec::from_iter((0..all.len() as u32).map(|id| AtomicBool::new(id < listed)));
-    let mark = |id: u32| {
-        // Writing every time would make the threads take the same cache lines from each other.
-        if !is_used[id as usize].load(Relaxed) {
-            is_used[id as usize].store(true, Relaxed);
-        }
-    };
-    corpus.map(|passage| {
-        passage.tokens.iter().for_each(|token| mark(token.word()));
-        passage.capitals.iter().for_each(|it| mark(it.written()));
-    })?;
-    let mut words = PackedList::<String>::default();
-    for (word, is_used) in all.iter().zip(is_used) {
-        words.push(if is_used.into_inner() { word } else { "" });
-    }
-    Ok(words)
 }
 
 fn insert_cached<K: Hash + Eq, V: Copy>(cache: &mut HashMap<K, V>, key: K, value: V) -> V {

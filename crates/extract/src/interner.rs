@@ -8,6 +8,7 @@ use std::ops::{Index, Range};
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
+use serde::{Deserialize, Serialize};
 
 /// Small enough that 32 bits hold an offset in a buffer, and that a growing list copies little. Large
 /// enough that a buffer takes about a megabyte, which the command's allocator can map from a file.
@@ -41,7 +42,7 @@ impl PackedBuffer for Vec<u32> {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct PackedList<B> {
     buffers: Vec<B>,
     /// Where each item ends in its buffer.

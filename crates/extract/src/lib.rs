@@ -24,12 +24,14 @@
 
 #![warn(unreachable_pub)]
 
+mod acronyms;
 #[doc(hidden)]
 pub mod areas;
 mod c_value;
 mod candidates;
 mod casing;
 mod corpus;
+mod counts;
 #[doc(hidden)]
 pub mod document_hash;
 mod error;
@@ -54,7 +56,6 @@ mod spill;
 mod steering;
 mod stop_words;
 mod string_search;
-mod strings;
 #[doc(hidden)]
 pub mod subjects;
 #[cfg(test)]
@@ -72,7 +73,8 @@ pub use settings::Preset;
 pub use self::{
     c_value::Nesting,
     candidates::{Candidate, Variant, VariantKind},
-    corpus::{IndexedCorpus, PassageKey},
+    corpus::{IndexedCorpus, PassageKey, Vocabulary},
+    counts::Counts,
     extraction::{CandidateDetail, Extraction, ScoredTerm},
     filter::{Filter, FilterSymbol},
     history::{

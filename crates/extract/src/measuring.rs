@@ -1,7 +1,5 @@
 //! Takes the terms' measures from the text.
 
-use std::sync::Arc;
-
 use bytemuck::cast_slice;
 
 use crate::candidates::{self, RunIndex};
@@ -13,30 +11,27 @@ use crate::measures::{Count, Measures, Places, TermMeasures};
 use crate::score::{Scorer, WordProfiles};
 use crate::{Candidate, Settings, nc_value, snc_value};
 
-/// Measures the terms, whose indexes in `candidates` are `kept`, and frees the corpus's text. The
-/// evidence that needs the seed terms is left to [`add_context`](crate::score::add_context).
+/// Measures the terms, whose indexes in `candidates` are `kept`. The evidence that needs the seed terms
+/// is left to [`add_context`](crate::score::add_context).
 pub(crate) fn take(
-    corpus: Arc<IndexedCorpus>,
-    (candidates, runs): (&[Candidate], RunIndex),
+    corpus: &IndexedCorpus,
+    (candidates, runs): (&[Candidate], &RunIndex),
     kept: &[usize],
     settings: &Settings,
-) -> Result<(Measures, Places)> {
+) -> Result<Measures> {
     let by_id = candidates::order_by_id(candidates);
     let mut keys = vec![0; candidates.len()];
     for (&a, key) in by_id.iter().zip(0..) {
         keys[a as usize] = key;
     }
     let words = settings.weights.as_ref();
-    let words = (words.map(|_| WordProfiles::of(&corpus, runs.list(), settings))).transpose()?;
+    let words = (words.map(|_| WordProfiles::of(corpus, runs.list(), settings))).transpose()?;
     let topicality = |sentence: &_| words.as_ref().map_or(0.0, |it| it.topicality(sentence));
-    let excerpts = excerpts::cut(&corpus, (candidates, &runs), &keys, topicality, settings)?;
+    let excerpts = excerpts::cut(corpus, (candidates, runs), &keys, topicality, settings)?;
 
-    let budget = corpus.store.budget().clone();
-    let (vocabulary, passage_keys) = (corpus.vocabulary.clone(), Vec::from_iter(corpus.keys()));
-    drop(corpus);
-    let runs = runs.into_list();
-    let scorer =
-        (words.as_ref()).map(|words| Scorer::new(&vocabulary, words, &runs, candidates, kept));
+    let (budget, passage_keys) = (corpus.store.budget(), Vec::from_iter(corpus.keys()));
+    let scorer = (words.as_ref())
+        .map(|words| Scorer::new(&corpus.vocabulary, words, runs.list(), candidates, kept));
     let density = words.as_ref().map_or(0.0, |words| words.density);
     let (store, place_store) = (budget.new_store(), budget.new_store());
     let measure = |part: SortedPartition<Vec<u32>>| {
@@ -74,17 +69,17 @@ pub(crate) fn take(
         batches.push(measures);
         place_batches.push(places);
     })?;
-    let measures = Measures {
-        batches,
-        store,
-        density,
-    };
     let places = Places {
         passage_keys,
         batches: place_batches,
         store: place_store,
     };
-    Ok((measures, places))
+    Ok(Measures {
+        batches,
+        store,
+        density,
+        places: Some(places),
+    })
 }
 
 fn count_documents(places: &[[u32; 3]], passage_keys: &[PassageKey]) -> u32 {

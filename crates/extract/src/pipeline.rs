@@ -1,9 +1,14 @@
 //! The steps of the method, in order.
 //!
-//! An [`Indexer`](crate::Indexer) turns passages into an [`IndexedCorpus`] of interned words and
-//! filter matches. [`CandidateSet::count`] counts the candidates and gives them their C-values, and
-//! [`CandidateSet::rank`] takes their [`Measures`] and computes the other scores. The preset `tuned` adds two steps: it merges
-//! [`variants`] before the C-value, and computes its own [`score`](crate::score) at the end.
+//! 1. An [`Indexer`](crate::Indexer) turns passages into an [`IndexedCorpus`] of interned words and
+//!    filter matches.
+//! 2. [`Counts`] counts its strings.
+//! 3. [`CandidateSet::new`] makes the candidates and gives them their C-values. The preset `tuned`
+//!    first merges their [`variants`].
+//! 4. [`CandidateSet::measure`] takes their [`Measures`] from the text.
+//! 5. [`CandidateSet::rank`] computes the other scores, and under `tuned` its own [`score`](crate::score).
+//!
+//! Steps 3 and 5 read no text, so with stored counts and measures they are all that a ranking needs.
 //!
 //! Only the tables of words and of candidates stay in memory. Data that grows with the text goes to
 //! a [`SpillStore`](crate::spill::SpillStore), and is processed one partition at a time.
@@ -15,7 +20,8 @@
 use std::sync::Arc;
 
 use crate::candidates::{self, Candidate, RunIndex};
-use crate::corpus::IndexedCorpus;
+use crate::corpus::{IndexedCorpus, Vocabulary};
+use crate::counts::Counts;
 use crate::error::Result;
 use crate::extraction::{Extraction, ScoredTerm};
 use crate::history::CorpusHistory;
@@ -31,36 +37,49 @@ use crate::thesaurus::{Aliases, Thesaurus, ThesaurusMatches};
 use crate::variants::{self, VerdictConflict};
 use crate::{Nesting, c_value, measuring, steering};
 
+/// Takes a text through all the steps after the first.
+pub(crate) fn rank_text(
+    mut text: IndexedCorpus,
+    settings: &Settings,
+    history: &CorpusHistory,
+    thesauri: Vec<Thesaurus>,
+) -> Result<Extraction> {
+    let counts = Counts::of(&mut text, settings, history)?;
+    let candidates = CandidateSet::new(&counts, settings, history)?;
+    drop(counts);
+    candidates.rank(settings, thesauri, candidates.measure(&text, settings)?)
+}
+
 /// The candidates with their C-values. Ranking is a separate step, so that a caller can first fetch
 /// only those labels of a large thesaurus that the candidates could match.
+///
+/// A method that takes a text needs the one that was counted, with the same word ids.
 pub struct CandidateSet {
-    corpus: Arc<IndexedCorpus>,
-    candidates: Vec<Candidate>,
+    vocabulary: Arc<Vocabulary>,
+    documents: Vec<i64>,
+    candidates: Arc<Vec<Candidate>>,
     runs: RunIndex,
-    nestings: Vec<Nesting>,
+    nestings: Arc<Vec<Nesting>>,
     pub conflicts: Vec<VerdictConflict>,
 }
 
 impl CandidateSet {
-    pub fn count(
-        corpus: impl Into<Arc<IndexedCorpus>>,
-        settings: &Settings,
-        history: &CorpusHistory,
-    ) -> Result<Self> {
-        let corpus = corpus.into();
+    /// The counts must be [current](Counts::is_current) for this history.
+    pub fn new(counts: &Counts, settings: &Settings, history: &CorpusHistory) -> Result<Self> {
         let (mut candidates, runs, conflicts) = if settings.merges_variants() {
-            variants::count(&corpus, settings, history)?
+            variants::candidates(counts, settings, history)?
         } else {
-            let (candidates, runs) = candidates::count(&corpus, settings, history)?;
+            let (candidates, runs) = candidates::of_strings(counts, settings, history)?;
             (candidates, runs, Vec::new())
         };
         let nesting = runs.nesting(&candidates);
         let nestings = c_value::score(&mut candidates, &nesting, settings);
         Ok(Self {
-            corpus,
-            candidates,
+            vocabulary: counts.vocabulary.clone(),
+            documents: counts.documents.clone(),
+            candidates: Arc::new(candidates),
             runs,
-            nestings,
+            nestings: Arc::new(nestings),
             conflicts,
         })
     }
@@ -68,7 +87,7 @@ impl CandidateSet {
     /// Estimates the size of the tables of words and candidates. The factors were measured on large
     /// corpora.
     pub fn required_memory(&self) -> MemorySize {
-        MemorySize(self.candidates.len() * 330 + self.corpus.vocabulary.len() * 100)
+        MemorySize(self.candidates.len() * 330 + self.vocabulary.len() * 100)
     }
 
     pub fn texts(&self) -> Vec<&str> {
@@ -78,11 +97,12 @@ impl CandidateSet {
     /// Finds each document's subjects. No score goes into them, so they need no ranking.
     pub fn subjects(
         &self,
+        text: &IndexedCorpus,
         settings: &Settings,
         terminology: &Terminology,
     ) -> Result<Vec<DocumentSubjects>> {
         let candidates = (&self.candidates[..], &self.runs);
-        subjects::find(&self.corpus, candidates, settings, terminology)
+        subjects::find(text, candidates, settings, terminology)
     }
 
     /// Returns the other names of the candidates that have any, by their indexes in [`Self::texts`].
@@ -90,26 +110,46 @@ impl CandidateSet {
         Aliases::of_all(&self.candidates)
     }
 
-    /// Hashes the words, the passages' keys and the candidates, apart from their verdicts. With the
+    /// Hashes the words, the documents' ids and the candidates, apart from their verdicts. With the
     /// same settings and the same hash, the terms have the same [`Measures`].
     pub fn fingerprint(&self) -> [u8; 32] {
         let mut hasher = blake3::Hasher::new();
-        hasher.update(self.corpus.pack_words().as_bytes());
-        for key in self.corpus.keys() {
-            hasher.update(&key.document.to_le_bytes());
-        }
+        let words = self.vocabulary.words.iter().flat_map(|word| [word, "\0"]);
+        hasher.update(String::from_iter(words).as_bytes());
+        hasher.update(bytemuck::cast_slice(&self.documents));
         self.runs.hash_into(&mut hasher);
         candidates::hash_into(&self.candidates, &mut hasher);
         hasher.finalize().into()
     }
 
+    /// Returns the indexes of the candidates that were kept as terms, those, and their ranks by C-value.
+    fn terms(&self) -> (Vec<usize>, Vec<&Candidate>, Vec<u32>) {
+        let all = self.candidates.iter().enumerate();
+        let (kept, terms): (_, Vec<_>) = all.filter(|(_, a)| a.kept).unzip();
+        let by_c = order::ranks(terms.iter().map(|term| term.c_value()));
+        (kept, terms, by_c)
+    }
+
+    pub fn measure(&self, text: &IndexedCorpus, settings: &Settings) -> Result<Measures> {
+        let (kept, terms, by_c) = self.terms();
+        let mut measures = measuring::take(text, (&self.candidates, &self.runs), &kept, settings)?;
+        if settings.weights.is_some() {
+            // A term's own verdict must not affect its score, so these seeds come from the C-value alone.
+            let last = order::first_share(kept.len(), settings.seed_share);
+            let seeds = Vec::from_iter(by_c.iter().map(|&rank| rank <= last));
+            let weights = WordWeights::new(&measures, &seeds, self.vocabulary.len())?;
+            score::add_context(&mut measures, &terms, &weights)?;
+        }
+        Ok(measures)
+    }
+
     /// Computes the NC-value, the SNC-value and the score of each kept candidate, and its ranks.
-    /// With the measures of an `earlier` ranking that had the same fingerprint, it reads no text.
+    /// The measures may be those of an earlier set with the same fingerprint.
     pub fn rank(
-        self,
+        &self,
         settings: &Settings,
         thesauri: Vec<Thesaurus>,
-        earlier: Option<Measures>,
+        measures: Measures,
     ) -> Result<Extraction> {
         let aliases = if thesauri.is_empty() {
             Vec::new()
@@ -118,33 +158,8 @@ impl CandidateSet {
         };
         let matches =
             ThesaurusMatches::new(thesauri, &self.texts(), &aliases, &settings.label_lookup());
-        let Self {
-            corpus,
-            candidates,
-            runs,
-            nestings,
-            ..
-        } = self;
-        let kept = Vec::from_iter((0..candidates.len()).filter(|&a| candidates[a].kept));
-        let terms = Vec::from_iter(kept.iter().map(|&a| &candidates[a]));
-        let by_c = order::ranks(terms.iter().map(|term| term.c_value()));
-        let vocabulary = corpus.vocabulary.clone();
-        let (measures, places) = match earlier {
-            Some(measures) => (measures, None),
-            None => {
-                let (mut measures, places) =
-                    measuring::take(corpus, (&candidates, runs), &kept, settings)?;
-                if settings.weights.is_some() {
-                    // A term's own verdict must not affect its score, so these seeds come from the
-                    // C-value alone.
-                    let last = order::first_share(kept.len(), settings.seed_share);
-                    let seeds = Vec::from_iter(by_c.iter().map(|&rank| rank <= last));
-                    let weights = WordWeights::new(&measures, &seeds, vocabulary.len())?;
-                    score::add_context(&mut measures, &terms, &weights)?;
-                }
-                (measures, Some(places))
-            }
-        };
+        let (candidates, vocabulary) = (self.candidates.clone(), self.vocabulary.clone());
+        let (kept, terms, by_c) = self.terms();
 
         let seeds = steering::choose(terms.iter().copied(), &by_c, settings.seed_share);
         let weights = WordWeights::new(&measures, &seeds, vocabulary.len())?;
@@ -209,8 +224,7 @@ impl CandidateSet {
             matches,
             score_model,
             measures,
-            places,
-            nestings,
+            nestings: self.nestings.clone(),
             vocabulary,
             weights,
         })

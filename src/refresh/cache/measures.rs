@@ -1,5 +1,5 @@
 //! The measures of the latest version's terms. While the candidates stay the same, as they do after
-//! most verdicts, a refresh scores the terms again from these and writes only their scores.
+//! most verdicts, a refresh scores the terms again from these. It reads no text, and writes only scores.
 
 use std::sync::Arc;
 

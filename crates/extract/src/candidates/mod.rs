@@ -11,20 +11,20 @@ pub(crate) use self::candidate::{hash_into, order_by_id};
 pub(crate) use self::runs::{NO_CANDIDATE, RunIndex};
 pub use self::variant::{Variant, VariantKind};
 pub(crate) use self::variant::{pack_text, unpack_text};
-use super::corpus::IndexedCorpus;
+use super::counts::{CountedString, Counts};
 use super::interner::PackedList;
-use super::{CorpusHistory, Settings, combine_verdicts, strings};
+use super::{CorpusHistory, Settings, combine_verdicts};
 use crate::error::Result;
 
 /// Makes one candidate of each string that is frequent enough, as `paper` does, sorted by text.
-pub(super) fn count(
-    corpus: &IndexedCorpus,
+pub(super) fn of_strings(
+    counts: &Counts,
     settings: &Settings,
     history: &CorpusHistory,
 ) -> Result<(Vec<Candidate>, RunIndex)> {
-    let vocabulary = &corpus.vocabulary;
+    let vocabulary = &counts.vocabulary;
     let outcomes = combine_verdicts(&history.verdicts, |verdict| verdict.string.as_str());
-    let describe = |string: &strings::CountedString| {
+    let describe = |string: &CountedString| {
         (string.frequency() >= settings.effective_min_frequency()).then(|| {
             let text = vocabulary.join(string.words);
             let mut new = Candidate::new(
@@ -39,8 +39,7 @@ pub(super) fn count(
         })
     };
     let (mut candidates, mut runs) = (Vec::new(), PackedList::<Vec<u32>>::default());
-    let matches = strings::sign(corpus, settings, history)?;
-    strings::count(matches, describe, |described| {
+    counts.for_each_string(settings, history, describe, |described| {
         if let Some((mut candidate, words)) = described {
             candidate.run = runs.len() as u32;
             runs.push(&words);

@@ -92,10 +92,6 @@ impl RunIndex {
         hasher.update(bytemuck::cast_slice(&numbers));
     }
 
-    pub(crate) fn into_list(self) -> PackedList<Vec<u32>> {
-        self.list
-    }
-
     /// Returns each pair of a candidate and a shorter one inside it, sorted and without duplicates.
     pub(crate) fn nesting(&self, candidates: &[Candidate]) -> Vec<(u32, u32)> {
         let counted = self.candidates.par_iter().enumerate();

@@ -1,5 +1,4 @@
-//! Each candidate's occurrences, with as much of their sentences as the scores need. Once these
-//! excerpts are cut, the corpus is not read again.
+//! Each candidate's occurrences, with as much of their sentences as the scores need.
 
 use std::ops::Range;
 
@@ -156,7 +155,7 @@ pub(crate) fn cut(
         }
     };
     let records = candidates.iter().map(|a| a.frequency as usize).sum();
-    external_sort::partition(corpus, candidates.len(), records, emit)
+    external_sort::partition(corpus, &corpus.indexes(), candidates.len(), records, emit)
 }
 
 /// A match, with its candidate's index and key.

@@ -22,6 +22,8 @@ pub struct Measures {
     pub(crate) store: SpillStore,
     /// The share of the corpus's words that are nouns and adjectives of its subject.
     pub(crate) density: f64,
+    /// `None` if the measures were unpacked, since this is not packed with them.
+    pub(crate) places: Option<Places>,
 }
 
 /// The start of a packed batch.
@@ -118,6 +120,7 @@ impl Measures {
             batches: (0..batches).map(empty).collect(),
             store: budget.new_store(),
             density: 0.0,
+            places: None,
         }
     }
 

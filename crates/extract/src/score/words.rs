@@ -270,22 +270,29 @@ fn count_words(corpus: &IndexedCorpus, stems: &[u32], counts: &mut [WordCounts])
 fn find_pairs(corpus: &IndexedCorpus, stems: &[u32], keys: usize) -> Result<Partitions> {
     let stem = |token: TaggedWord| stems[token.word() as usize];
     let vocabulary = &corpus.vocabulary;
-    external_sort::partition(corpus, keys, corpus.matches(), |_, passage, out| {
-        for sentence in passage.sentence_ranges() {
-            let words = passage.tokens[sentence]
-                .iter()
-                .copied()
-                .filter(|it| !vocabulary.is_skipped_in_pairs(it.word()));
-            for (first, second) in words
-                .clone()
-                .zip(words.skip(1))
-                .filter(|pair| in_phrase(pair.0) & in_phrase(pair.1))
-            {
-                let [modifier, head] = vocabulary.modifier_first([first, second]);
-                out.add(stem(modifier) as usize, |record| record.push(stem(head)));
+    let all = corpus.indexes();
+    external_sort::partition(
+        corpus,
+        &all,
+        keys,
+        corpus.matches_in(&all),
+        |_, passage, out| {
+            for sentence in passage.sentence_ranges() {
+                let words = passage.tokens[sentence]
+                    .iter()
+                    .copied()
+                    .filter(|it| !vocabulary.is_skipped_in_pairs(it.word()));
+                for (first, second) in words
+                    .clone()
+                    .zip(words.skip(1))
+                    .filter(|pair| in_phrase(pair.0) & in_phrase(pair.1))
+                {
+                    let [modifier, head] = vocabulary.modifier_first([first, second]);
+                    out.add(stem(modifier) as usize, |record| record.push(stem(head)));
+                }
             }
-        }
-    })
+        },
+    )
 }
 
 fn count_pairs(partitions: Partitions, counts: &mut [WordCounts]) -> Result<PackedList<Vec<u32>>> {

@@ -8,9 +8,9 @@ use termbase_text::fold_for_search;
 
 use super::keys::Key;
 use super::words::{CorpusWords, Name, push_spellings};
+use crate::acronyms::{abbreviation, short_form};
 use crate::corpus::IndexedPassage;
 use crate::error::Result;
-use crate::variants::acronyms::{abbreviation, short_form};
 use crate::{Candidate, IndexedCorpus};
 
 const MAX_FULL_WORDS: usize = 8;
@@ -108,7 +108,7 @@ fn pairs(passage: &IndexedPassage, words: &CorpusWords) -> Vec<(Range<usize>, Ra
         }
         let fitting = full_forms.into_iter().filter_map(|full| {
             let short = short_form(vocabulary, passage, &sentence, full.clone())?;
-            let (_, are_initials) = abbreviation(vocabulary, passage, full.clone(), short.clone())?;
+            let are_initials = abbreviation(vocabulary, passage, full.clone(), short.clone())?;
             Some((are_initials, short, full))
         });
         // The shortest full form wins, unless a longer one has just these initials.

@@ -5,7 +5,7 @@
 use foldhash::HashSet;
 use termbase_text::{Language, normalise_word};
 
-use crate::variants::acronyms;
+use crate::acronyms;
 
 const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
 /// An acronym of up to this many letters differs from the same letters in lower case (*WHO*).

@@ -10,7 +10,7 @@ use super::definitions::Definition;
 use super::keys::{Key, PhraseFinder, differ_in_endings};
 use super::values::Terminology;
 use super::words::{CorpusWords, Name, Spelling};
-use crate::variants::acronyms;
+use crate::acronyms;
 use crate::{Candidate, VariantKind};
 
 /// An acronym that fewer than one in this many of its documents define is a word by itself (*DNA*).

@@ -5,7 +5,9 @@ use termbase_text::testing::passages;
 
 use super::keys::{Key, differ_in_endings};
 use super::*;
-use crate::{CandidateSet, CorpusHistory, Indexer, MemoryBudget, MemorySize, PassageKey, Preset};
+use crate::{
+    CandidateSet, CorpusHistory, Counts, Indexer, MemoryBudget, MemorySize, PassageKey, Preset,
+};
 
 fn index(documents: &[impl AsRef<str>], concepts: &[&[&str]]) -> Vec<DocumentSubjects> {
     let settings = Preset::Tuned.settings();
@@ -25,15 +27,10 @@ fn index(documents: &[impl AsRef<str>], concepts: &[&[&str]]) -> Vec<DocumentSub
         concepts: concepts.iter().zip(1..).map(concept).collect(),
         rejected: Vec::new(),
     };
-    let candidates = CandidateSet::count(
-        indexer.finish().unwrap(),
-        &settings,
-        &CorpusHistory::default(),
-    );
-    candidates
-        .unwrap()
-        .subjects(&settings, &terminology)
-        .unwrap()
+    let (mut text, history) = (indexer.finish().unwrap(), CorpusHistory::default());
+    let counts = Counts::of(&mut text, &settings, &history).unwrap();
+    let candidates = CandidateSet::new(&counts, &settings, &history).unwrap();
+    candidates.subjects(&text, &settings, &terminology).unwrap()
 }
 
 /// How often each document has the first concept.

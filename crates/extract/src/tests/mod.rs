@@ -159,10 +159,8 @@ fn extract(
         stored
             .chunks(3)
             .for_each(|batch| indexer.add(batch).unwrap());
-        CandidateSet::count(indexer.finish().unwrap(), s, &history)
-            .unwrap()
-            .rank(s, thesauri.iter().map(as_thesaurus).collect(), None)
-            .unwrap()
+        let thesauri = thesauri.iter().map(as_thesaurus).collect();
+        pipeline::rank_text(indexer.finish().unwrap(), s, &history, thesauri).unwrap()
     });
     let mut checked = 0;
     let mut check = |detail: CandidateDetail| {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::acronyms::AcronymDefinition;
 use crate::candidates::{Variant, VariantKind};
 use crate::casing::Casing;
 use crate::corpus::Vocabulary;
+use crate::counts::AcronymDefinition;
 use crate::{Candidate, RuleAction, VariantRule};
 use termbase_text::{HeadSide, Language, StringId, normalise_term};
 

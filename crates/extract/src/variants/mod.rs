@@ -4,7 +4,6 @@
 //! form a group, unless a person has ruled otherwise or their verdicts conflict. Each group that is
 //! frequent enough, or has a verdict, becomes a candidate.
 
-pub(crate) mod acronyms;
 mod compounds;
 mod conflicts;
 mod groups;
@@ -18,9 +17,9 @@ use rayon::prelude::*;
 use super::candidates::{NO_CANDIDATE, RunIndex, Variant, VariantKind};
 use super::casing::Casing;
 use super::corpus::Vocabulary;
+use super::counts::{CountedString, Counts};
 use super::interner::PackedList;
-use super::strings::{self, CountedString, SignedMatches};
-use super::{Candidate, CorpusHistory, IndexedCorpus, Settings, VerdictOutcome, combine_verdicts};
+use super::{Candidate, CorpusHistory, Settings, VerdictOutcome, combine_verdicts};
 use crate::error::Result;
 pub use conflicts::VerdictConflict;
 use groups::{GroupMember, VariantGroups};
@@ -31,32 +30,21 @@ use termbase_text::{StringId, normalise_term};
 const MAX_LABEL_RARITY: u32 = 20;
 
 /// Makes one candidate of each group of variants, sorted by label.
-pub(super) fn count(
-    corpus: &IndexedCorpus,
+pub(super) fn candidates(
+    counts: &Counts,
     settings: &Settings,
     history: &CorpusHistory,
 ) -> Result<(Vec<Candidate>, RunIndex, Vec<VerdictConflict>)> {
-    let (casing, matches) = rayon::join(
-        || Casing::of(corpus),
-        || strings::sign(corpus, settings, history),
-    );
-    let casing = casing?;
-    let (mut groups, mut runs, repeats) =
-        group(&corpus.vocabulary, matches?, &casing, settings, history)?;
+    let vocabulary = &counts.vocabulary;
+    let casing = Casing::of(vocabulary, &counts.spellings);
+    let (mut groups, mut runs, repeats) = group(counts, &casing, settings, history)?;
     let conflicts = conflicts::keep_apart(&mut groups, &history.verdicts);
     let outcomes = combine_verdicts(&history.verdicts, |verdict| {
         groups.of_string(&verdict.string)
     });
     let row = |members: &[&GroupMember]| {
         let outcome = outcomes.get(&Some(members[0].group)).copied();
-        to_candidate(
-            &corpus.vocabulary,
-            &runs,
-            &groups,
-            members,
-            outcome,
-            settings,
-        )
+        to_candidate(vocabulary, &runs, &groups, members, outcome, settings)
     };
     // A parallel collect of all the rows would briefly hold each twice.
     let mut rows = Vec::with_capacity(groups.count());
@@ -75,11 +63,11 @@ pub(super) fn count(
     };
     let row_of = |written: &str| row_in(groups.of_written(written));
     let words_inside = compounds::count(&mut rows, settings.language, row_of);
-    let definitions = acronyms::definitions(corpus, |words| {
-        row_in(groups.of_counted(&corpus.vocabulary.join(words)))
-    })?;
+    let definitions = counts.definitions.of_candidates(vocabulary, |words| {
+        row_in(groups.of_counted(&vocabulary.join(words)))
+    });
     links::add(
-        &corpus.vocabulary,
+        vocabulary,
         &casing,
         definitions,
         &mut rows,
@@ -106,8 +94,7 @@ struct RepeatedString {
 
 /// With the groups comes the run of words of each member that the text has.
 fn group(
-    vocabulary: &Vocabulary,
-    matches: SignedMatches,
+    counts: &Counts,
     casing: &Casing,
     settings: &Settings,
     history: &CorpusHistory,
@@ -116,7 +103,10 @@ fn group(
     let acronyms = (history.verdicts.iter()).filter(|verdict| verdict.written.ends_with('S'));
     let acronyms: HashMap<&str, &str> = acronyms.map(|it| (&*it.string, &*it.written)).collect();
     let spell = |string: &CountedString| {
-        let (text, usual_spelling) = (vocabulary.join(string.words), casing.usual_spelling(string));
+        let (text, usual_spelling) = (
+            counts.vocabulary.join(string.words),
+            casing.usual_spelling(string),
+        );
         let written = usual_spelling.as_ref().unwrap_or(&text);
         let plain_key = settings.language.fold_term(written);
         let size = plain_key.len() as u32;
@@ -124,15 +114,15 @@ fn group(
             .get(&*text)
             .map(|judged| settings.language.fold_term(judged));
         let key = judged.or_else(|| casing.key_as_acronym(string, written));
-        let counts = (string.words.to_vec(), string.frequency(), size);
-        (text, usual_spelling, key.unwrap_or(plain_key), counts)
+        let numbers = (string.words.to_vec(), string.frequency(), size);
+        (text, usual_spelling, key.unwrap_or(plain_key), numbers)
     };
     let (mut groups, mut runs) = (
         VariantGroups::new(settings.language),
         PackedList::<Vec<u32>>::default(),
     );
     let mut repeats = Vec::new();
-    strings::count(matches, spell, |spelled| {
+    counts.for_each_string(settings, history, spell, |spelled| {
         let (text, usual_spelling, key, (words, frequency, size)) = spelled;
         let member = groups.push(&text, usual_spelling.as_ref().unwrap_or(&text), &key);
         if member.frequency == 0 {

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-use crate::{
-    CandidateSet, CorpusHistory, Extraction, Indexer, MinFrequency, PassageKey, Preset, Settings,
-};
+use crate::pipeline::rank_text;
+use crate::{CorpusHistory, Extraction, Indexer, MinFrequency, PassageKey, Preset, Settings};
 use termbase_text::testing::passages;
 use termbase_text::{Language, normalise_term};
 
@@ -28,12 +27,8 @@ fn ranking(lines: &[String], settings: &Settings, random: &mut Rng) -> Extractio
     threads.build().unwrap().install(|| {
         let mut indexer = Indexer::new(settings.clone(), &budget);
         indexer.add(&stored).unwrap();
-        let counted = CandidateSet::count(
-            indexer.finish().unwrap(),
-            settings,
-            &CorpusHistory::default(),
-        );
-        counted.unwrap().rank(settings, Vec::new(), None).unwrap()
+        let (text, history) = (indexer.finish().unwrap(), CorpusHistory::default());
+        rank_text(text, settings, &history, Vec::new()).unwrap()
     })
 }
 
@@ -74,7 +69,7 @@ fn each_string_keeps_its_count_in_one_row_whatever_the_threads_the_budget_and_th
         assert_eq!(frequencies(&frequent), expected, "seed {seed}");
 
         let mut left = frequencies(&strings);
-        for row in &all.candidates {
+        for row in all.candidates.iter() {
             let spellings = row.variants().filter(|variant| variant.kind.is_merged());
             let mut spellings = Vec::from_iter(spellings.map(|v| (v.written, v.frequency)));
             merged += spellings.len();

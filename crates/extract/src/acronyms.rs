@@ -3,68 +3,11 @@
 
 use std::ops::Range;
 
-use crate::IndexedCorpus;
-use crate::corpus::{FilterMatch, IndexedPassage, Vocabulary};
-use crate::error::Result;
+use crate::corpus::{IndexedPassage, Vocabulary};
 use termbase_text::fold_for_search;
 
 const MAX_ACRONYM_WORDS: usize = 3;
 const LETTERS: std::ops::RangeInclusive<usize> = 2..=10;
-
-pub(super) struct AcronymDefinition {
-    pub acronym: String,
-    /// The id of the acronym's spelling, if it is one word.
-    pub written: Option<u32>,
-    pub candidate: usize,
-}
-
-/// Finds every definition of an acronym, in reading order. `candidate_of` looks up a run of words.
-pub(super) fn definitions(
-    corpus: &IndexedCorpus,
-    candidate_of: impl Fn(&[u32]) -> Option<usize> + Sync,
-) -> Result<Vec<AcronymDefinition>> {
-    let is_bracket = corpus
-        .vocabulary
-        .map(|_, word| matches!(word, "(" | "[" | ")"));
-    let within = |passage: &IndexedPassage| {
-        let mut found = Vec::new();
-        for (sentence, matches) in passage.sentences() {
-            let before_bracket = matches.iter().filter(|full| {
-                let end = full.range().end;
-                end < sentence.end && is_bracket[passage.tokens[end].word() as usize]
-            });
-            let define =
-                |full| definition(&corpus.vocabulary, &candidate_of, passage, &sentence, full);
-            found.extend(before_bracket.filter_map(define));
-        }
-        // *protein phosphatase (PP)* fits *phosphatase* too, but not by its initials.
-        found.sort_by_key(|&(at, are_initials, _)| (at, !are_initials));
-        found.dedup_by_key(|found| found.0);
-        Box::from_iter(found.into_iter().map(|found| found.2))
-    };
-    Ok(corpus.map(within)?.into_iter().flatten().collect())
-}
-
-/// Tests whether the match `full` defines an acronym. Returns the acronym's position, whether it
-/// consists of just the initials, and the definition.
-fn definition(
-    vocabulary: &Vocabulary,
-    candidate_of: impl Fn(&[u32]) -> Option<usize>,
-    passage: &IndexedPassage,
-    sentence: &Range<usize>,
-    full: &FilterMatch,
-) -> Option<(usize, bool, AcronymDefinition)> {
-    let short = short_form(vocabulary, passage, sentence, full.range())?;
-    let written = passage.capitals_in(short.clone()).first()?.written();
-    let candidate = candidate_of(passage.words(full, &mut Vec::new()))?;
-    let (acronym, are_initials) = abbreviation(vocabulary, passage, full.range(), short.clone())?;
-    let found = AcronymDefinition {
-        acronym,
-        written: (short.len() == 1).then_some(written),
-        candidate,
-    };
-    Some((short.start, are_initials, found))
-}
 
 /// Returns the words that brackets set beside the words `full`, which a bracket follows.
 pub(crate) fn short_form(
@@ -86,21 +29,28 @@ pub(crate) fn short_form(
     }
 }
 
-/// If the words `short` abbreviate the words `full`, returns them as they are written, and whether
-/// they consist of just the initials.
+/// Returns the id of each word's spelling, with whatever capitals it has.
+pub(crate) fn spelling_ids(
+    passage: &IndexedPassage,
+    words: Range<usize>,
+) -> impl Iterator<Item = u32> {
+    let capitals = passage.capitals_in(words.clone());
+    words.map(|at| {
+        let capital = capitals.iter().find(|capital| capital.at as usize == at);
+        capital.map_or(passage.tokens[at].word(), |capital| capital.written())
+    })
+}
+
+/// If the words `short` abbreviate the words `full`, returns whether they consist of just the initials.
 pub(crate) fn abbreviation(
     vocabulary: &Vocabulary,
     passage: &IndexedPassage,
     full: Range<usize>,
     short: Range<usize>,
-) -> Option<(String, bool)> {
+) -> Option<bool> {
     let word = |at: usize| vocabulary.word(passage.tokens[at].word());
-    let capitals = passage.capitals_in(short.clone());
-    let spell = |at: usize| {
-        let capital = capitals.iter().find(|capital| capital.at as usize == at);
-        capital.map_or(word(at), |capital| vocabulary.word(capital.written()))
-    };
-    let acronym = Vec::from_iter(short.clone().map(spell)).join(" ");
+    let spelled = spelling_ids(passage, short.clone()).map(|id| vocabulary.word(id));
+    let acronym = Vec::from_iter(spelled).join(" ");
     let full_form = Vec::from_iter(full.clone().map(word)).join(" ");
     // Neither *class II antigen (class II)* nor *POU domain (POU [H])* defines one.
     if acronym.contains(['(', '['])
@@ -119,7 +69,7 @@ pub(crate) fn abbreviation(
     let are_initials = [&full_form, &fold_for_search(&content)]
         .iter()
         .any(|it| initials(it).eq(letters.iter().copied()));
-    (are_initials || abbreviates(&letters, &full_form)).then_some((acronym, are_initials))
+    (are_initials || abbreviates(&letters, &full_form)).then_some(are_initials)
 }
 
 /// Returns an acronym's letters in lower case and without a plural *s*, or `None` if it does not
