@@ -5,13 +5,12 @@ use std::io;
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use rayon::prelude::*;
 use tokio::sync::mpsc::channel;
-use tokio::task::{JoinError, spawn_blocking};
-
-const BATCH_ITEMS: usize = 128;
+use tokio::task::{JoinError, JoinHandle, spawn_blocking};
 
 /// Passes the items to `work` a batch at a time, and returns its final state.
 pub(crate) async fn fold<T, S, E>(
     items: impl Stream<Item = Result<T, impl Into<E>>>,
+    batch_size: usize,
     mut state: S,
     mut work: impl FnMut(&mut S, &[T]) -> Result<(), E> + Send + 'static,
 ) -> Result<S, E>
@@ -27,7 +26,7 @@ where
         }
         Ok(state)
     });
-    let mut batches = std::pin::pin!(items.try_chunks(BATCH_ITEMS));
+    let mut batches = std::pin::pin!(items.try_chunks(batch_size));
     while let Some(batch) = batches.next().await {
         if sender
             .send(batch.map_err(|error| error.1.into())?)
@@ -43,12 +42,12 @@ where
 
 /// Runs `work` with a thread pool of its own. In the common pool, a long job would hold up the short
 /// ones that come after it.
-pub(crate) async fn on_own_threads<T: Send + 'static>(
+pub(crate) fn spawn_on_own_threads<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
-) -> io::Result<T> {
+) -> io::Result<JoinHandle<T>> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
     let pool = pool.build().map_err(io::Error::other)?;
-    Ok(spawn_blocking(move || pool.install(work)).await?)
+    Ok(spawn_blocking(move || pool.install(work)))
 }
 
 /// Yields `make` of each number below `count`, in order. It makes about `ahead` of them in advance,

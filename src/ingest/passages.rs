@@ -15,6 +15,8 @@ use crate::progress::Progress;
 
 type Batch = [(PassageKey, Passage)];
 
+const PASSAGES_PER_BATCH: usize = 128;
+
 /// Passes every passage of `documents` to `work`, a batch at a time, and returns its final state.
 pub(crate) async fn fold_passages<S: Send + 'static>(
     db: &mut Database,
@@ -27,7 +29,7 @@ pub(crate) async fn fold_passages<S: Send + 'static>(
     progress.stage("Reading the documents", Some(documents.len() as u64));
     let passages = store::passages(db, corpus, documents);
     let passages = passages.inspect_ok(|(key, _)| progress.advance((key.number == 0).into()));
-    background::fold(passages, state, work).await
+    background::fold(passages, PASSAGES_PER_BATCH, state, work).await
 }
 
 /// Returns the translation memories among `documents`, if there are several to share sentences.

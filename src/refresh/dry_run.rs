@@ -25,13 +25,13 @@ pub(crate) async fn dry_run(
         let documents = ingest::counted_documents(db, corpus).await?;
         let inputs = TextInputs {
             corpus,
-            documents: &documents.ids,
+            documents: &documents,
             settings: &settings.for_tokens(documents.tokens),
             budget: &ranking::apply_budget(options.memory),
             saves: false,
         };
-        let mut counted = ranking::count(db, inputs, progress).await?;
-        Ok(ranking::rank(db, inputs, &mut counted, progress).await?.0)
+        let mut made = ranking::make_candidates(db, inputs, progress).await?;
+        Ok(ranking::rank(db, inputs, &mut made, progress).await?.0)
     };
     corpus::with_refresh_lock(db, corpus, work).await
 }

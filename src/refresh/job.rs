@@ -1,6 +1,7 @@
 //! A refresh: read the sources again, publish a version if any input of the ranking has changed,
 //! expire old versions, and log the run.
 
+use super::cache::TextInputs;
 use super::finish::finish;
 use super::options::RefreshOptions;
 use super::ranking::{self, PublishSummary};
@@ -80,13 +81,19 @@ async fn attempt(
     thesauri::update(db, corpus, progress).await?;
     let documents = ingest::counted_documents(db, corpus).await?;
     let settings = settings.for_tokens(documents.tokens);
-    let outcome = match versions::get(db, corpus, None).await? {
+    let inputs = TextInputs {
+        corpus,
+        documents: &documents,
+        settings: &settings,
+        budget: &ranking::apply_budget(options.memory),
+        saves: true,
+    };
+    let (outcome, index) = match versions::get(db, corpus, None).await? {
         Some(latest)
             if !options.force
                 && freshness::is_current(db, corpus, &latest, &documents, &settings).await? =>
         {
-            reindex_if_outdated(db, corpus, &documents, &settings, options.memory, progress)
-                .await?;
+            reindex_if_outdated(db, inputs, progress).await?;
             if report.failed_harvests > 0 {
                 return Ok(RefreshOutcome::HarvestFailed(latest.number));
             }
@@ -94,7 +101,7 @@ async fn attempt(
                 return Ok(RefreshOutcome::Unreachable(latest.number));
             }
             corpus::change_overrides(db, corpus, &options.overrides, &[]).await?;
-            RefreshOutcome::Unchanged(latest.number)
+            (RefreshOutcome::Unchanged(latest.number), None)
         }
         _ => {
             if let mistagged @ 1.. = ingest::count_mistagged(db, corpus).await? {
@@ -104,14 +111,17 @@ async fn attempt(
                     pluralise(mistagged, "document")
                 ));
             }
-            let published =
-                ranking::publish(db, corpus, &documents, &settings, options, run_id, progress);
-            RefreshOutcome::Published(published.await?)
+            let (summary, index) = ranking::publish(db, inputs, options, run_id, progress).await?;
+            (RefreshOutcome::Published(summary), Some(index))
         }
     };
     alignment::align_in_refresh(db, corpus, progress).await;
     placement::suggest_for_gaps(db, corpus, progress).await;
-    finish(db, corpus, &documents, progress).await;
+    let finish = async |db: &mut Database| finish(db, corpus, &documents, progress).await;
+    match index {
+        Some(index) => index.save(db, corpus, &documents, finish, progress).await,
+        None => finish(db).await,
+    }
     Ok(outcome)
 }
 

@@ -2,21 +2,17 @@
 
 use std::sync::Arc;
 
-use termbase_extract::{
-    CandidateSet, CorpusHistory, Extraction, MemoryBudget, MemorySize, Settings,
-};
+use termbase_extract::{CandidateSet, CorpusHistory, Extraction, MemoryBudget, MemorySize};
 
 use super::cache::{MeasuresCache, TextCache, TextInputs};
 use super::freshness::{documents_digest, input_verdicts_digest};
-use super::new_index::{self, NewIndex};
+use super::new_index::NewIndex;
 use super::options::RefreshOptions;
 use super::regrouping;
 use super::store::{self, NewVersion};
-use crate::corpus::Corpus;
 use crate::db::{Database, RunId};
-use crate::error::{Error, Result};
-use crate::ingest::CountedDocuments;
-use crate::progress::{NoProgress, Progress};
+use crate::error::Result;
+use crate::progress::Progress;
 use crate::subjects::IndexInputs;
 use crate::thesauri::{self, ThesaurusUse};
 use crate::{allocator, terms, variants, versions};
@@ -39,18 +35,18 @@ pub(super) fn apply_budget(memory: MemorySize) -> MemoryBudget {
 }
 
 /// The candidates, with what they were made from.
-pub(super) struct Counted<'a> {
+pub(super) struct CandidatesWithSources<'a> {
     pub candidates: CandidateSet,
     pub history: CorpusHistory,
     pub cache: TextCache<'a>,
 }
 
 /// Makes the candidates from the stored counts, after updating those if need be.
-pub(super) async fn count<'a>(
+pub(super) async fn make_candidates<'a>(
     db: &mut Database,
     inputs: TextInputs<'a>,
     progress: &dyn Progress,
-) -> Result<Counted<'a>> {
+) -> Result<CandidatesWithSources<'a>> {
     progress.stage("Reading the counts, verdicts and earlier terms", None);
     let (mut cache, mut counts) = TextCache::open(db, inputs).await?;
     let history = CorpusHistory {
@@ -58,7 +54,7 @@ pub(super) async fn count<'a>(
         rules: variants::rules(db, inputs.corpus).await?,
         earlier_terms: terms::known_terms(db, inputs.corpus, inputs.budget).await?,
     };
-    let is_outdated = !counts.is_current(inputs.documents, inputs.settings, &history)?;
+    let is_outdated = !counts.is_current(&inputs.documents.ids, inputs.settings, &history)?;
     if is_outdated {
         counts = cache.update(db, counts, &history, progress).await?;
     }
@@ -72,7 +68,7 @@ pub(super) async fn count<'a>(
         cache.save(db, updated, progress).await;
     }
     let (candidates, history) = made.await??;
-    Ok(Counted {
+    Ok(CandidatesWithSources {
         candidates,
         history,
         cache,
@@ -83,11 +79,11 @@ pub(super) async fn count<'a>(
 pub(super) async fn rank<'a>(
     db: &mut Database,
     inputs: TextInputs<'a>,
-    counted: &mut Counted<'_>,
+    made: &mut CandidatesWithSources<'_>,
     progress: &dyn Progress,
 ) -> Result<(Arc<Extraction>, Vec<ThesaurusUse>, MeasuresCache<'a>)> {
     let (corpus, settings, budget) = (inputs.corpus, inputs.settings, inputs.budget);
-    let candidates = &counted.candidates;
+    let candidates = &made.candidates;
     let memory = MemorySize(budget.bytes());
     regrouping::warn_of_conflicts(corpus, &candidates.conflicts, progress);
     if let needed = candidates.required_memory()
@@ -99,7 +95,7 @@ pub(super) async fn rank<'a>(
             corpus.name
         ));
     }
-    progress.stage("Scoring", None);
+    progress.stage("Reading the thesauri and the measures", None);
     let (mut used, thesauri) = thesauri::fetch_for_terms(db, corpus, candidates, settings).await?;
     let mut cache = MeasuresCache::new(corpus, candidates, settings, &used)?;
     let stored = match versions::get(db, corpus, None).await? {
@@ -108,35 +104,33 @@ pub(super) async fn rank<'a>(
     };
     let measures = match stored {
         Some(measures) => measures,
-        None => candidates.measure(&*counted.cache.text(db, &NoProgress).await?, settings)?,
+        None => {
+            let text = made.cache.text(db, progress).await?;
+            progress.stage("Measuring the terms", None);
+            candidates.measure(&text, settings)?
+        }
     };
+    progress.stage("Scoring", None);
     let ranking = Arc::new(candidates.rank(settings, thesauri, measures)?);
     thesauri::count_coverage(&mut used, &ranking);
     Ok((ranking, used, cache))
 }
 
-/// Ranks the documents and publishes the ranking as a version.
-pub(super) async fn publish(
+/// Ranks the documents and publishes the ranking as a version. Their subject index is left to be saved.
+pub(super) async fn publish<'a>(
     db: &mut Database,
-    corpus: &Corpus,
-    documents: &CountedDocuments,
-    settings: &Settings,
+    inputs: TextInputs<'a>,
     options: &RefreshOptions,
     run_id: RunId,
     progress: &dyn Progress,
-) -> Result<PublishSummary> {
-    let inputs = TextInputs {
-        corpus,
-        documents: &documents.ids,
-        settings,
-        budget: &apply_budget(options.memory),
-        saves: true,
-    };
+) -> Result<(PublishSummary, NewIndex<'a>)> {
+    let (corpus, documents, settings) = (inputs.corpus, inputs.documents, inputs.settings);
     loop {
         let index_inputs = IndexInputs::read(db, corpus, documents, settings).await?;
-        let mut counted = count(db, inputs, progress).await?;
-        let (ranking, thesauri, measures) = rank(db, inputs, &mut counted, progress).await?;
-        let history = counted.history;
+        let mut made = make_candidates(db, inputs, progress).await?;
+        let (ranking, thesauri, measures) = rank(db, inputs, &mut made, progress).await?;
+        let index = NewIndex::new(made.cache, made.candidates, index_inputs, settings);
+        let history = made.history;
         progress.stage("Writing the version", None);
         let new = NewVersion {
             run_id,
@@ -149,24 +143,12 @@ pub(super) async fn publish(
             documents_digest: &documents_digest(documents),
             verdicts_digest: &input_verdicts_digest(&ranking, &history, settings),
         };
-        // The version needs no subjects, and its writing often waits for the server.
-        let text = (counted.cache, db.config.clone());
-        let index = NewIndex::find(text, counted.candidates, index_inputs, settings);
-        let write = async {
-            let published = store::publish(db, corpus, &new).await?;
-            if let Some(published) = &published {
-                regrouping::warn_of_changes(db, corpus, &published.regrouped, progress).await?;
-                progress.stage("Writing the cache", None);
-                (measures.save(db, published.id, ranking.clone(), progress)).await?;
-            }
-            progress.stage("Finding the documents' subjects", None);
-            Ok::<_, Error>(published)
-        };
-        let (index, published) = tokio::join!(index, write);
         // Optimistic concurrency: rank again if a verdict given meanwhile causes a conflict.
-        if let Some(published) = published? {
-            new_index::save(db, corpus, documents, index, progress).await;
-            return Ok(PublishSummary {
+        if let Some(published) = store::publish(db, corpus, &new).await? {
+            regrouping::warn_of_changes(db, corpus, &published.regrouped, progress).await?;
+            progress.stage("Writing the cache", None);
+            (measures.save(db, published.id, ranking.clone(), progress)).await?;
+            let summary = PublishSummary {
                 version: published.number,
                 documents: documents.ids.len(),
                 candidates: ranking.candidates.len(),
@@ -177,7 +159,8 @@ pub(super) async fn publish(
                     .as_ref()
                     .map_or(0, |model| model.learned_from),
                 thesauri,
-            });
+            };
+            return Ok((summary, index));
         }
     }
 }

@@ -1,41 +1,30 @@
 //! Brings the subject index up to date without publishing a version.
 
-use termbase_extract::{MemorySize, Settings};
+use termbase_extract::MemorySize;
 
 use super::cache::TextInputs;
-use super::new_index::{self, NewIndex};
+use super::new_index::NewIndex;
 use super::ranking;
 use crate::corpus::{self, Corpus};
 use crate::db::Database;
 use crate::error::Result;
-use crate::ingest::{self, CountedDocuments};
+use crate::ingest;
 use crate::progress::Progress;
 use crate::subjects::{self, IndexInputs};
 
 /// Indexes the documents again if anything has changed. The caller holds the refresh lock.
 pub(super) async fn reindex_if_outdated(
     db: &mut Database,
-    corpus: &Corpus,
-    documents: &CountedDocuments,
-    settings: &Settings,
-    memory: MemorySize,
+    inputs: TextInputs<'_>,
     progress: &dyn Progress,
 ) -> Result<()> {
+    let (corpus, documents, settings) = (inputs.corpus, inputs.documents, inputs.settings);
     let digest = subjects::inputs_digest(db, corpus, documents, settings).await?;
     if !subjects::is_made_from(db, corpus, documents, digest).await? {
         let index_inputs = IndexInputs::read(db, corpus, documents, settings).await?;
-        let inputs = TextInputs {
-            corpus,
-            documents: &documents.ids,
-            settings,
-            budget: &ranking::apply_budget(memory),
-            saves: true,
-        };
-        let counted = ranking::count(db, inputs, progress).await?;
-        progress.stage("Finding the documents' subjects", None);
-        let text = (counted.cache, db.config.clone());
-        let index = NewIndex::find(text, counted.candidates, index_inputs, settings).await;
-        new_index::save(db, corpus, documents, index, progress).await;
+        let made = ranking::make_candidates(db, inputs, progress).await?;
+        let index = NewIndex::new(made.cache, made.candidates, index_inputs, settings);
+        (index.save(db, corpus, documents, async |_| {}, progress)).await;
     }
     Ok(())
 }
@@ -53,8 +42,14 @@ pub(crate) async fn update_index(
     let work = async |db: &mut Database| {
         let documents = ingest::counted_documents(db, corpus).await?;
         let settings = corpus::settings_with(db, corpus, &Default::default()).await?;
-        let settings = settings.for_tokens(documents.tokens);
-        reindex_if_outdated(db, corpus, &documents, &settings, memory, progress).await
+        let inputs = TextInputs {
+            corpus,
+            documents: &documents,
+            settings: &settings.for_tokens(documents.tokens),
+            budget: &ranking::apply_budget(memory),
+            saves: true,
+        };
+        reindex_if_outdated(db, inputs, progress).await
     };
     if corpus::try_with_refresh_lock(db, corpus, work)
         .await?

@@ -26,9 +26,12 @@ pub struct IndexedCorpus {
     pub(super) store: SpillStore,
 }
 
+/// Takes the place of a word that the text has lost. No text has this character.
+pub(super) const LOST_WORD: &str = "\0";
+
 pub struct Vocabulary {
     /// The normalised words, and the spellings that [`CapitalisedWord`]s refer to. A word's id is
-    /// its index here. A word that the text has lost is empty.
+    /// its index here.
     pub(super) words: PackedList<String>,
     /// The ids below this one are the listed prepositions.
     first_after_prepositions: u32,
@@ -47,7 +50,7 @@ impl Vocabulary {
 
     /// Whether most ids belong to words that the text no longer has.
     pub fn is_sparse(&self) -> bool {
-        2 * self.words.iter().filter(|word| word.is_empty()).count() > self.len()
+        2 * self.words.iter().filter(|&word| word == LOST_WORD).count() > self.len()
     }
 
     pub(super) fn word(&self, id: u32) -> &str {
@@ -276,6 +279,10 @@ impl IndexedCorpus {
 
     pub(super) fn tokens(&self) -> usize {
         self.passages.iter().map(|it| it.sizes[0] as usize).sum()
+    }
+
+    pub(super) fn matches(&self) -> usize {
+        self.matches_in(&self.indexes())
     }
 
     pub(super) fn matches_in(&self, passages: &[usize]) -> usize {

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use super::casing::for_each_capital;
 use super::corpus::{
-    CapitalisedWord, FilterMatch, IndexedCorpus, IndexedPassage, PassageHandle, PassageKey,
-    TaggedWord, Vocabulary,
+    CapitalisedWord, FilterMatch, IndexedCorpus, IndexedPassage, LOST_WORD, PassageHandle,
+    PassageKey, TaggedWord, Vocabulary,
 };
 use super::interner::Interner;
 use super::{FilterSymbol, Settings};
@@ -89,7 +89,7 @@ impl Indexer {
         let mut ids = lock(&self.ids);
         for word in earlier.words.iter().skip(ids.list.len()) {
             match word {
-                "" => ids.skip(),
+                LOST_WORD => ids.skip(word),
                 word => _ = ids.intern(word),
             }
         }

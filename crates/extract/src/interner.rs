@@ -90,9 +90,9 @@ impl Interner {
         found.map(|&number| number as usize)
     }
 
-    /// Gives the next number to no item.
-    pub(super) fn skip(&mut self) {
-        self.list.push("");
+    /// Gives the next number to a placeholder, which is never found.
+    pub(super) fn skip(&mut self, placeholder: &str) {
+        self.list.push(placeholder);
     }
 
     pub(super) fn intern(&mut self, item: &str) -> usize {

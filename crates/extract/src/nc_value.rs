@@ -58,10 +58,3 @@ pub(super) fn context_words(term: Occurrences, window: usize) -> impl Iterator<I
         })
         .map(|token| token.word())
 }
-
-/// Returns each distinct id with its count, sorted by id.
-pub(super) fn count_ids(mut ids: Vec<u32>) -> Vec<(u32, u32)> {
-    ids.sort_unstable();
-    let runs = ids.chunk_by(|a, b| a == b);
-    runs.map(|run| (run[0], run.len() as u32)).collect()
-}

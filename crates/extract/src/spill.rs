@@ -5,7 +5,7 @@ use std::fmt;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
 use std::str::FromStr;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
@@ -53,12 +53,18 @@ pub struct MemoryBudget {
     bytes: usize,
     /// The bytes that blocks may still use.
     available: Arc<AtomicUsize>,
+    /// Once this is set, all new blocks go to disk.
+    is_withdrawn: Arc<AtomicBool>,
 }
 
 impl MemoryBudget {
     pub fn new(MemorySize(bytes): MemorySize) -> Self {
         let available = Arc::new((bytes / BLOCKS_DIVISOR).into());
-        Self { bytes, available }
+        Self {
+            bytes,
+            available,
+            is_withdrawn: Arc::default(),
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -101,11 +107,12 @@ impl SpillStore {
     ) -> Result<SpillBlock<T>> {
         let bytes: &[u8] = bytemuck::cast_slice(items.as_ref());
         let reserve = |available: usize| available.checked_sub(bytes.len());
-        if self
-            .budget
-            .available
-            .fetch_update(Relaxed, Relaxed, reserve)
-            .is_ok()
+        if !self.budget.is_withdrawn.load(Relaxed)
+            && self
+                .budget
+                .available
+                .fetch_update(Relaxed, Relaxed, reserve)
+                .is_ok()
         {
             self.bytes_in_memory.fetch_add(bytes.len(), Relaxed);
             return Ok(SpillBlock::InMemory(items.into()));
@@ -156,7 +163,7 @@ impl SpillStore {
     }
 
     /// If some of `blocks`, which are all that this store has, are on disk, moves the others there
-    /// too. Their memory does not return to the budget, so later blocks go to disk as well.
+    /// too. Then the later blocks of every store go to disk as well.
     ///
     /// A text that large has tables that need the memory more, and a part of it in memory saves little.
     pub(crate) fn spill_all_if_any<'a, T: Pod>(
@@ -169,7 +176,7 @@ impl SpillStore {
                     *block = self.write(items)?;
                 }
             }
-            *self.bytes_in_memory.get_mut() = 0;
+            self.budget.is_withdrawn.store(true, Relaxed);
         }
         Ok(())
     }

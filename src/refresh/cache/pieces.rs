@@ -17,7 +17,8 @@ use crate::refresh::store::cache::{self as store, Piece};
 const LIST_ID: i64 = 0;
 /// A faster level makes much larger pieces, and a slower one hardly smaller ones.
 const ZSTD_LEVEL: i32 = 1;
-const PIECES_AHEAD: usize = 16;
+/// A piece can take megabytes, so few are in memory together.
+const PIECES_AT_ONCE: usize = 16;
 
 /// A piece's id, and the number by which its owner knows it.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -86,7 +87,8 @@ impl<'a> Pieces<'a> {
             add(state, &whole)
         };
         let pieces = store::pieces(db, self.corpus.id, self.kind, &ids);
-        let (state, count) = background::fold::<_, _, Error>(pieces, (state, 0), add_whole).await?;
+        let (state, count) =
+            background::fold::<_, _, Error>(pieces, PIECES_AT_ONCE, (state, 0), add_whole).await?;
         Ok((count == ids.len()).then_some(state))
     }
 
@@ -106,7 +108,7 @@ impl<'a> Pieces<'a> {
             let ids = Vec::from_iter(entries.iter().map(|it| it.id));
             store::delete_except(db, corpus, kind, &ids).await?;
             let new =
-                background::produce(owners.len(), PIECES_AHEAD, move |at| compress(&pack(at)?));
+                background::produce(owners.len(), PIECES_AT_ONCE, move |at| compress(&pack(at)?));
             let mut owners = owners.into_iter();
             let note = |&Piece { id, .. }: &Piece| {
                 entries.extend(owners.next().map(|owner| Entry { owner, id }))

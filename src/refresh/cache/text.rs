@@ -12,7 +12,7 @@ use super::pieces::{Entry, Pieces};
 use crate::corpus::Corpus;
 use crate::db::Database;
 use crate::error::Result;
-use crate::ingest;
+use crate::ingest::{self, CountedDocuments};
 use crate::progress::Progress;
 
 /// The owners of the counts' pieces. That of a passage is its document, whose id is never negative.
@@ -23,8 +23,7 @@ const SHARD: i64 = -2;
 #[derive(Clone, Copy)]
 pub(crate) struct TextInputs<'a> {
     pub corpus: &'a Corpus,
-    /// Sorted.
-    pub documents: &'a [i64],
+    pub documents: &'a CountedDocuments,
     pub settings: &'a Settings,
     pub budget: &'a MemoryBudget,
     /// False in a dry run, which leaves the cache as it is.
@@ -38,7 +37,7 @@ pub(crate) struct TextCache<'a> {
     pieces: Pieces<'a>,
     /// The stored pieces, less those that have turned out to be outdated or damaged.
     entries: Vec<Entry>,
-    /// That of the counts.
+    /// The words of the stored counts, whose ids the text must keep.
     vocabulary: Arc<Vocabulary>,
     text: Option<Arc<IndexedCorpus>>,
 }
@@ -46,7 +45,7 @@ pub(crate) struct TextCache<'a> {
 impl<'a> TextCache<'a> {
     /// With the cache come the counts that it holds, which may be those of no text.
     pub(crate) async fn open(db: &mut Database, inputs: TextInputs<'a>) -> Result<(Self, Counts)> {
-        let memories = ingest::sharing_documents(db, inputs.corpus, inputs.documents).await?;
+        let memories = ingest::sharing_documents(db, inputs.corpus, &inputs.documents.ids).await?;
         let pieces = Pieces::new(inputs.corpus, "text", &(inputs.settings, &memories))?;
         let listed = pieces.list(db).await?;
         let stored = match listed.iter().any(|it| inputs.has(it.owner)) {
@@ -79,7 +78,7 @@ impl<'a> TextCache<'a> {
         let mut text = self.read(db, progress).await?;
         progress.stage("Counting", None);
         let inputs = self.inputs;
-        let counts = counts.update(&mut text, inputs.documents, inputs.settings, history)?;
+        let counts = counts.update(&mut text, &inputs.documents.ids, inputs.settings, history)?;
         self.entries.retain(|it| inputs.has(it.owner));
         self.text = Some(Arc::new(text));
         Ok(counts)
@@ -111,7 +110,7 @@ impl<'a> TextCache<'a> {
     /// Loads all the stored passages, even of documents that have gone, and indexes the other documents.
     async fn read(&mut self, db: &mut Database, progress: &dyn Progress) -> Result<IndexedCorpus> {
         progress.stage("Reading the cached text", None);
-        let TextInputs { corpus, .. } = self.inputs;
+        let corpus = self.inputs.corpus;
         let empty = || {
             Indexer::new(self.inputs.settings.clone(), self.inputs.budget)
                 .going_on_from(&self.vocabulary)
@@ -125,7 +124,7 @@ impl<'a> TextCache<'a> {
         });
 
         let cached = self.owners();
-        let documents = self.inputs.documents.iter().copied();
+        let documents = self.inputs.documents.ids.iter().copied();
         let missing = Vec::from_iter(documents.filter(|id| !cached.contains(id)));
         let is_memory = |id| self.memories.binary_search(id).is_ok();
         let needs_memories = missing.iter().any(is_memory);
@@ -190,7 +189,7 @@ impl<'a> TextCache<'a> {
 
 impl TextInputs<'_> {
     fn has(&self, document: i64) -> bool {
-        self.documents.binary_search(&document).is_ok()
+        self.documents.ids.binary_search(&document).is_ok()
     }
 }
 

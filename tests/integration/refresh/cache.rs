@@ -22,24 +22,86 @@ fn damage_the_text(sandbox: &Sandbox) {
     sandbox.sql("UPDATE termbase_data.passage SET tokens = 'damaged'");
 }
 
+/// Deletes the cached text, and leaves its counts.
+fn delete_the_cached_passages(sandbox: &Sandbox) {
+    let list = sandbox.sql(
+        "SELECT encode(data, 'escape') FROM termbase_data.cache WHERE kind = 'text' AND piece_id = 0",
+    );
+    let list: serde_json::Value = serde_json::from_str(&list[0]).unwrap();
+    let entries = list["entries"].as_array().unwrap().iter();
+    let passages = entries.filter(|it| it["owner"].as_i64().unwrap() >= 0);
+    let ids = Vec::from_iter(passages.map(|it| it["id"].to_string())).join(",");
+    sandbox.sql(&format!(
+        "DELETE FROM termbase_data.cache WHERE piece_id IN ({ids})"
+    ));
+}
+
 #[test]
-fn after_verdicts_no_text_is_read_and_only_scores_are_written() {
-    let sandbox = eyes();
-    let before = (sandbox.sql(SCORES), rows(&sandbox));
-    damage_the_text(&sandbox);
+fn after_verdicts_a_version_needs_no_text_and_only_its_scores_are_written() {
+    for preset in ["paper", "tuned"] {
+        let sandbox = eyes();
+        sandbox.ok(&format!("refresh --force --preset {preset}"));
+        score_without_text(&sandbox);
+    }
+}
+
+fn score_without_text(sandbox: &Sandbox) {
+    let before = (sandbox.sql(SCORES), rows(sandbox));
+    damage_the_text(sandbox);
+    delete_the_cached_passages(sandbox);
     // Only a refresh that compared the candidates' rows would find these outdated.
     sandbox.sql("UPDATE termbase_data.stored_candidate SET digest = 0");
     for (verdict, version) in [
-        ("accept 'optic nerve'", 2),
-        ("reject 'basal cell carcinoma'", 3),
+        ("accept 'optic nerve'", 3),
+        ("reject 'basal cell carcinoma'", 4),
     ] {
         sandbox.ok(&format!("verdict {verdict}"));
         sandbox
             .run("refresh")
-            .says(0, &format!("published version {version}"));
-        assert_ne!(sandbox.sql(SCORES), before.0);
-        assert_eq!(rows(&sandbox), before.1);
+            .says(0, &format!("published version {version}"))
+            .says(0, "the documents' subjects were not saved");
+        assert_eq!(rows(sandbox), before.1);
     }
+    assert_ne!(sandbox.sql(SCORES), before.0);
+}
+
+#[test]
+fn a_rare_string_is_counted_once_a_document_or_a_glossary_makes_it_a_candidate() {
+    let sandbox = Sandbox::new();
+    let (margin, duct) = ("The/DT lid/NN margin/NN", "A/DT tear/NN duct/NN");
+    sandbox.write("in/a.pos", sentences(&[(2, margin), (1, duct)]));
+    sandbox.write("in/b.pos", sentences(&[(3, "The/DT optic/JJ nerve/NN")]));
+    sandbox.ok("run in --prune --min-frequency 3");
+    let frequencies = || sandbox.sql("SELECT term, frequency FROM termbase.terms ORDER BY 1");
+    assert_eq!(frequencies(), ["optic nerve|3"]);
+
+    sandbox.write("in/c.pos", sentences(&[(1, margin), (1, duct)]));
+    sandbox.ok("refresh");
+    assert_eq!(frequencies(), ["lid margin|3", "optic nerve|3"]);
+
+    sandbox.write("glossary.csv", "term\ntear ducts\n");
+    sandbox.ok("import glossary.csv");
+    sandbox.ok("refresh");
+    assert_eq!(
+        frequencies(),
+        ["lid margin|3", "optic nerve|3", "tear duct|2"]
+    );
+
+    std::fs::remove_file(sandbox.path("in/a.pos")).unwrap();
+    sandbox.ok("refresh");
+    assert_eq!(frequencies(), ["optic nerve|3", "tear duct|1"]);
+}
+
+#[test]
+fn counts_whose_text_is_lost_still_follow_a_removal() {
+    let sandbox = eyes();
+    delete_the_cached_passages(&sandbox);
+    std::fs::remove_file(sandbox.path("eyes/a.pos")).unwrap();
+    sandbox.ok("run eyes --prune");
+    assert_eq!(
+        sandbox.sql("SELECT frequency FROM termbase.terms WHERE term = 'optic nerve'"),
+        ["3"]
+    );
 }
 
 #[test]
@@ -102,8 +164,11 @@ fn a_cache_that_is_damaged_in_any_way_is_made_again() {
             "{damage}"
         );
     }
-    damage_the_text(&sandbox);
+    delete_the_cached_passages(&sandbox);
     sandbox.ok("refresh --force");
+    damage_the_text(&sandbox);
+    let refreshed = sandbox.run("refresh --force").says(0, "published");
+    assert!(!refreshed.stderr.contains("not saved"), "{refreshed:?}");
 }
 
 #[test]

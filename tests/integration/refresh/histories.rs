@@ -41,23 +41,24 @@ struct History {
     words: Vec<&'static str>,
     /// The number of made-up nouns, and of sentences in a document.
     size: usize,
+    /// The flags of a first run.
+    flags: String,
 }
 
 impl History {
-    fn start(language: &'static str, preset: &str, size: usize, seed: u64) -> Self {
+    fn start(language: &'static str, settings: &str, size: usize, seed: u64) -> Self {
         let sandbox = Sandbox::new();
+        let words = Vec::from_iter(language.split(' '));
         let mut history = Self {
+            flags: format!("--language {} {settings}", words[0]),
             session: sandbox.session(),
             sandbox,
             random: Rng::with_seed(seed),
-            words: language.split(' ').collect(),
+            words,
             size,
         };
         (0..4).for_each(|file| history.write(file));
-        let tag = history.words[0];
-        history.both(&format!(
-            "run in --prune --language {tag} --preset {preset} --min-frequency 1"
-        ));
+        history.both(&format!("run in --prune {}", history.flags));
         history
             .sandbox
             .ok("settings set --keep-detail 2 --corpus kept");
@@ -127,7 +128,9 @@ impl History {
     fn judge(&mut self) {
         for (verdict, length) in [("accept", "< 16"), ("reject", ">= 16")] {
             let terms = self.some_terms(&format!("length(term) {length}"), 12);
-            self.both(&format!("verdict {verdict}{terms}"));
+            if !terms.is_empty() {
+                self.both(&format!("verdict {verdict}{terms}"));
+            }
         }
     }
 
@@ -231,11 +234,8 @@ impl History {
     /// Loads today's files into a new corpus. A term's id comes from the spelling that it first had,
     /// so the ids may differ.
     #[track_caller]
-    fn assert_as_first_run(&mut self, preset: &str) {
-        let tag = self.words[0];
-        self.sandbox.ok(&format!(
-            "run in --corpus first --language {tag} --preset {preset} --min-frequency 1"
-        ));
+    fn assert_as_first_run(&mut self) {
+        (self.sandbox).ok(&format!("run in --corpus first {}", self.flags));
         let ignored =
             "version term_id container_id context_term_id neighbour_id variant_id latest_version";
         let latest = format!("version = {}", self.latest());
@@ -262,11 +262,11 @@ fn assert_same(view: &str, one: &[String], other: &[String]) {
     assert_eq!((one.len(), differing), (other.len(), None), "{view}");
 }
 
-fn go_through(language: &'static str, preset: &str, size: usize, seed: u64) -> History {
-    let mut history = History::start(language, preset, size, seed);
+fn go_through(language: &'static str, settings: &str, size: usize, seed: u64) -> History {
+    let mut history = History::start(language, settings, size, seed);
     history.change_documents();
     history.refresh();
-    history.assert_as_first_run(preset);
+    history.assert_as_first_run();
     for step in 0..5 {
         history.change_anything(step);
         history.refresh();
@@ -280,25 +280,31 @@ fn seed() -> u64 {
     std::env::var("TERMBASE_TEST_SEED").map_or(1, |it| it.parse().unwrap())
 }
 
-#[test]
-fn in_every_language_under_tuned() {
+fn in_every_language(preset: &str) {
     for (language, number) in LANGUAGES.into_iter().zip(0..) {
-        go_through(language, "tuned", 8, 10 * seed() + number);
+        let seed = 10 * seed() + number;
+        let least = 1 + seed as usize % 3;
+        let settings = format!("--preset {preset} --min-frequency {least}");
+        go_through(language, &settings, 8 * least, seed);
     }
 }
 
 #[test]
+fn in_every_language_under_tuned() {
+    in_every_language("tuned");
+}
+
+#[test]
 fn in_every_language_under_paper() {
-    for (language, number) in LANGUAGES.into_iter().zip(0..) {
-        go_through(language, "paper", 8, 10 * seed() + number);
-    }
+    in_every_language("paper");
 }
 
 /// Only the terms below the first thousand of every ranking are packed.
 #[test]
 fn with_enough_terms_to_be_packed() {
     for (preset, size) in [("paper", 260), ("tuned", 130)] {
-        let mut history = go_through(LANGUAGES[0], preset, size, seed());
+        let settings = format!("--preset {preset} --min-frequency 1");
+        let mut history = go_through(LANGUAGES[0], &settings, size, seed());
         let packed = history.session.sql(
             "SELECT (SELECT count(*) FROM termbase_data.kept_score) - (SELECT count(*) FROM termbase_data.score)
                  - (SELECT count(*) FROM termbase_data.loose_score)",

@@ -10,9 +10,9 @@ pub(super) const REMOVED: u32 = u32::MAX;
 pub(super) struct TextChange {
     /// The indexes of the passages that have come or gone.
     pub changed: Vec<usize>,
-    /// By index, each passage's position.
+    /// By index, each passage's position or [`REMOVED`].
     pub positions: Vec<u32>,
-    /// The same by the position that a passage had among those of the old documents.
+    /// For each passage of the old documents in turn, its new position or [`REMOVED`].
     pub renumbered: Vec<u32>,
 }
 
@@ -41,6 +41,6 @@ impl TextChange {
 }
 
 /// Returns what an occurrence in a changed passage adds to a count.
-pub(super) fn step(position: u32) -> i32 {
+pub(super) fn delta(position: u32) -> i32 {
     if position == REMOVED { -1 } else { 1 }
 }

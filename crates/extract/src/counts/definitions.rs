@@ -8,6 +8,7 @@ use super::change::{REMOVED, TextChange};
 use crate::acronyms::{abbreviation, short_form, spelling_ids};
 use crate::corpus::{IndexedCorpus, IndexedPassage, Vocabulary};
 use crate::error::Result;
+use crate::external_sort::Records;
 use crate::interner::PackedList;
 
 pub(crate) struct AcronymDefinition {
@@ -35,7 +36,10 @@ impl AcronymDefinitions {
             position => text.read(index, |it| records(vocabulary, &is_bracket, it, position)),
         };
         let added: Vec<_> = change.changed.par_iter().map(find).collect::<Result<_>>()?;
-        let added = added.iter().flatten().map(|it| (it[0], &it[1..]));
+        let added = added
+            .iter()
+            .flat_map(|it| Records(it))
+            .map(|it| (it[0], &it[1..]));
         let kept = (self.0.iter()).map(|it| (change.renumbered[it[0] as usize], &it[1..]));
         let mut all = Vec::from_iter(kept.filter(|it| it.0 != REMOVED).chain(added));
         all.sort_by_key(|it| it.0);
@@ -67,12 +71,13 @@ impl AcronymDefinitions {
     }
 }
 
+/// Returns the records of a passage, each after its length.
 fn records(
     vocabulary: &Vocabulary,
     is_bracket: &[bool],
     passage: &IndexedPassage,
     position: u32,
-) -> Vec<Vec<u32>> {
+) -> Vec<u32> {
     let mut found = Vec::new();
     for (sentence, matches) in passage.sentences() {
         let before_bracket = matches.iter().map(|it| it.range()).filter(|full| {
@@ -90,5 +95,6 @@ fn records(
     }
     // *protein phosphatase (PP)* fits *phosphatase* too, but not by its initials.
     found.sort_by_key(|(record, are_initials)| (record[1], !are_initials));
-    found.into_iter().map(|it| it.0).collect()
+    let with_length = |(record, _): (Vec<u32>, _)| [record.len() as u32].into_iter().chain(record);
+    found.into_iter().flat_map(with_length).collect()
 }

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use self::change::TextChange;
 pub(crate) use self::definitions::{AcronymDefinition, AcronymDefinitions};
-use self::signatures::Selection;
+use self::signatures::WantedSignatures;
 pub(crate) use self::spellings::SpellingCounts;
 pub(crate) use self::strings::CountedString;
 use self::strings::StringCounts;
@@ -69,14 +69,15 @@ impl Counts {
         settings: &Settings,
         history: &CorpusHistory,
     ) -> Result<bool> {
-        let named = Selection::new(settings, history);
-        Ok(self.documents == documents && self.strings.has_counted(&named)?)
+        let wanted = WantedSignatures::new(settings, history);
+        Ok(self.documents == documents && self.strings.has_counted(&wanted)?)
     }
 
     /// Makes these the counts of `documents`, whose ids are sorted.
     ///
-    /// `text` goes on from their vocabulary. It has the `documents`, and should also have those that
-    /// were counted and are no longer wanted, since otherwise all is counted again. Those are removed from it.
+    /// `text` must have the `documents`, and keep the word ids of [`Self::vocabulary`]. Unless it also has
+    /// the documents that have gone since the last count, everything is counted again. Afterwards it has
+    /// only the `documents`.
     pub fn update(
         mut self,
         text: &mut IndexedCorpus,
@@ -90,9 +91,9 @@ impl Counts {
             self.strings = StringCounts::with_room_for(text);
             change = TextChange::new(text, &[], documents);
         }
-        let selection = Selection::new(settings, history);
+        let wanted = WantedSignatures::new(settings, history);
         let (strings, words) = rayon::join(
-            || self.strings.update(text, &change, &selection, settings),
+            || self.strings.update(text, &change, &wanted, settings),
             || {
                 self.spellings.update(text, &change)?;
                 match settings.merges_variants() {
@@ -120,10 +121,10 @@ impl Counts {
         settings: &Settings,
         history: &CorpusHistory,
         describe: impl Fn(&CountedString) -> T + Sync,
-        consume: impl FnMut(T),
+        consume: impl FnMut(T) + Send,
     ) -> Result<()> {
-        let selection = Selection::new(settings, history);
-        (self.strings).for_each(&self.vocabulary, &selection, describe, consume)
+        let wanted = WantedSignatures::new(settings, history);
+        (self.strings).for_each(&self.vocabulary, &wanted, describe, consume)
     }
 
     /// Returns everything but the shards as bytes, for [`Self::unpack`].

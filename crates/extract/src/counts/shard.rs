@@ -6,8 +6,8 @@
 
 use bytemuck::{Pod, Zeroable, cast_slice};
 
-use super::change::{REMOVED, step};
-use super::signatures::{Selection, Signature};
+use super::change::{REMOVED, delta};
+use super::signatures::{Signature, WantedSignatures};
 use crate::corpus::{CapitalisedWord, TaggedWord};
 use crate::external_sort::Records;
 
@@ -68,9 +68,11 @@ pub(super) struct Shard<'a> {
 /// What a shard has of a signature, or is told of it.
 #[derive(Clone, Copy)]
 enum Item<'a> {
+    /// How many times the text had a form.
     Counted(u32, Form<'a>),
-    /// An occurrence in a passage that has come or gone. This and the next have the passage's position.
+    /// An occurrence in a passage that has come or gone, with that passage's position.
     Changed(u32, Form<'a>),
+    /// The position of a passage that has the signature.
     Rare(u32),
 }
 
@@ -104,7 +106,7 @@ impl<'a> Shard<'a> {
         &self,
         changes: Records<'a>,
         renumber: impl Fn(u32) -> u32,
-        selection: &Selection,
+        wanted: &WantedSignatures,
     ) -> MergedShard {
         let counted = (self.forms()).map(|it| (it.signature, Item::Counted(it.times, it.form)));
         let rare = (self.rare.iter()).map(|it| (it.signature, Item::Rare(renumber(it.passage))));
@@ -114,7 +116,7 @@ impl<'a> Shard<'a> {
         items.sort_by_key(|it| it.0);
 
         let (mut rare, mut forms, mut missing) = (Vec::new(), Vec::new(), Vec::new());
-        let mut steps = Vec::new();
+        let mut deltas = Vec::new();
         for group in items.chunk_by(|a, b| a.0 == b.0) {
             let (signature, was_counted) = (group[0].0, matches!(group[0].1, Item::Counted(..)));
             let occurrence = |passage| Occurrence { signature, passage };
@@ -124,21 +126,21 @@ impl<'a> Shard<'a> {
                 }
                 _ => None,
             });
-            if !was_counted && !selection.takes(signature, passages.clone().count() as u32) {
+            if !was_counted && !wanted.include(signature, passages.clone().count() as u32) {
                 rare.extend(passages.map(occurrence));
                 continue;
             }
-            steps.clear();
+            deltas.clear();
             for &(_, item) in group {
                 match item {
-                    Item::Counted(times, form) => steps.push((form, times as i32)),
+                    Item::Counted(times, form) => deltas.push((form, times as i32)),
                     // What was never counted is not taken away.
                     Item::Changed(REMOVED, _) | Item::Rare(REMOVED) if !was_counted => {}
-                    Item::Changed(passage, form) => steps.push((form, step(passage))),
+                    Item::Changed(passage, form) => deltas.push((form, delta(passage))),
                     Item::Rare(passage) => missing.push(occurrence(passage)),
                 }
             }
-            write_forms(signature, &mut steps, &mut forms);
+            write_forms(signature, &mut deltas, &mut forms);
         }
         let rare: &[u32] = cast_slice(&rare);
         let numbers = [&[rare.len() as u32], rare, &forms].concat();
@@ -146,10 +148,10 @@ impl<'a> Shard<'a> {
     }
 }
 
-/// Adds up the steps of each form, and appends the records of those that still occur.
-fn write_forms(signature: Signature, steps: &mut [(Form, i32)], out: &mut Vec<u32>) {
-    steps.sort_unstable_by_key(|it| it.0);
-    for same in steps.chunk_by(|a, b| a.0 == b.0) {
+/// Adds up the deltas of each form, and appends the records of those that still occur.
+fn write_forms(signature: Signature, deltas: &mut [(Form, i32)], out: &mut Vec<u32>) {
+    deltas.sort_unstable_by_key(|it| it.0);
+    for same in deltas.chunk_by(|a, b| a.0 == b.0) {
         let (Form(form), times) = (same[0].0, same.iter().map(|it| it.1).sum::<i32>());
         if times > 0 {
             out.extend([2 + form.len() as u32, signature, times as u32]);

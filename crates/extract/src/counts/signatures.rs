@@ -13,14 +13,14 @@ use crate::settings::Settings;
 
 pub(super) type Signature = u32;
 
-/// Says which signatures could belong to a candidate.
-pub(super) struct Selection {
+/// The signatures that could belong to a candidate.
+pub(super) struct WantedSignatures {
     min_frequency: u32,
     /// Those of the strings that a verdict or a rule names, which count however rare they are.
     pub named: HashSet<Signature>,
 }
 
-impl Selection {
+impl WantedSignatures {
     pub(super) fn new(settings: &Settings, history: &CorpusHistory) -> Self {
         let judged = history.verdicts.iter().map(|verdict| &verdict.written);
         let ruled = (history.rules.iter()).flat_map(|rule| rule.others.iter().chain([&rule.term]));
@@ -35,7 +35,7 @@ impl Selection {
         }
     }
 
-    pub(super) fn takes(&self, signature: Signature, occurrences: u32) -> bool {
+    pub(super) fn include(&self, signature: Signature, occurrences: u32) -> bool {
         occurrences >= self.min_frequency || self.named.contains(&signature)
     }
 }

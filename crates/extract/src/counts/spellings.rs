@@ -5,8 +5,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::change::{TextChange, step};
-use crate::corpus::{IndexedCorpus, Vocabulary};
+use super::change::{TextChange, delta};
+use crate::corpus::{IndexedCorpus, LOST_WORD, Vocabulary};
 use crate::error::Result;
 use crate::interner::PackedList;
 use crate::settings::Settings;
@@ -30,8 +30,8 @@ impl SpellingCounts {
     pub(super) fn update(&mut self, text: &IndexedCorpus, change: &TextChange) -> Result<()> {
         self.words.resize(text.vocabulary.len(), 0);
         for &index in &change.changed {
-            let step = step(change.positions[index]);
-            let add = |count: &mut u32| *count = count.wrapping_add_signed(step);
+            let delta = delta(change.positions[index]);
+            let add = |count: &mut u32| *count = count.wrapping_add_signed(delta);
             text.read(index, |passage| {
                 for token in passage.tokens {
                     add(&mut self.words[token.word() as usize]);
@@ -50,7 +50,7 @@ impl SpellingCounts {
         Ok(())
     }
 
-    /// Empties the words that the text has lost, which must not affect any result. The others keep
+    /// Replaces the words that the text has lost, which must not affect any result. The others keep
     /// their ids, and so do those that the settings name.
     pub(super) fn words_in_use(&self, all: &Vocabulary, settings: &Settings) -> Arc<Vocabulary> {
         let mut is_used = Vec::from_iter(self.words.iter().map(|&count| count > 0));
@@ -60,7 +60,7 @@ impl SpellingCounts {
             let stays = is_used
                 || settings.prepositions.contains(word)
                 || settings.stop_list.contains(word);
-            words.push(if stays { word } else { "" });
+            words.push(if stays { word } else { LOST_WORD });
         }
         Vocabulary::new(words, settings)
     }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::change::TextChange;
 use super::shard::{CountedForm, Occurrence, Shard};
-use super::signatures::{Selection, Signature, SignatureHasher};
+use super::signatures::{Signature, SignatureHasher, WantedSignatures};
 use crate::corpus::{CapitalisedWord, IndexedCorpus, IndexedPassage, TaggedWord, Vocabulary};
 use crate::error::Result;
 use crate::external_sort::{self, Partitioner, Partitions, SortedPartition};
@@ -60,12 +60,11 @@ impl StringCounts {
     }
 
     pub(super) fn with_room_for(text: &IndexedCorpus) -> Self {
-        let matches = text.matches_in(&text.indexes());
-        Self::new(1 + matches / MATCHES_PER_SHARD, text.store.budget())
+        Self::new(1 + text.matches() / MATCHES_PER_SHARD, text.store.budget())
     }
 
     pub(super) fn has_room_for(&self, text: &IndexedCorpus) -> bool {
-        text.matches_in(&text.indexes()) <= MAX_GROWTH * MATCHES_PER_SHARD * self.shards()
+        text.matches() <= MAX_GROWTH * MATCHES_PER_SHARD * self.shards()
     }
 
     pub(super) fn shards(&self) -> usize {
@@ -80,9 +79,9 @@ impl StringCounts {
         ((u64::from(signature) * self.shards() as u64) >> Signature::BITS) as usize
     }
 
-    /// Whether none of the selection's named signatures is among the rare ones.
-    pub(super) fn has_counted(&self, selection: &Selection) -> Result<bool> {
-        let mut named = Vec::from_iter(selection.named.iter().copied());
+    /// Whether none of the named signatures is among the rare ones.
+    pub(super) fn has_counted(&self, wanted: &WantedSignatures) -> Result<bool> {
+        let mut named = Vec::from_iter(wanted.named.iter().copied());
         named.sort_unstable();
         for some in named.chunk_by(|&a, &b| self.shard_of(a) == self.shard_of(b)) {
             let numbers = self.store.get(&self.shards[self.shard_of(some[0])])?;
@@ -99,12 +98,12 @@ impl StringCounts {
         &mut self,
         text: &IndexedCorpus,
         change: &TextChange,
-        selection: &Selection,
+        wanted: &WantedSignatures,
         settings: &Settings,
     ) -> Result<()> {
         let hasher = SignatureHasher::new(&text.vocabulary, settings);
-        let changes = self.sign(text, &change.changed, change, &hasher, |_| true)?;
-        let missing = self.merge(changes, |old| change.renumbered[old as usize], selection)?;
+        let changes = self.partition(text, &change.changed, change, &hasher, |_| true)?;
+        let missing = self.merge(changes, |old| change.renumbered[old as usize], wanted)?;
         if missing.is_empty() {
             return Ok(());
         }
@@ -113,18 +112,18 @@ impl StringCounts {
         let mut passages = text.indexes();
         passages.retain(|&index| positions.contains(&change.positions[index]));
         let is_missing = |signature| signatures.contains(&signature);
-        let earlier = self.sign(text, &passages, change, &hasher, is_missing)?;
-        self.merge(earlier, |same| same, selection).map(drop)
+        let earlier = self.partition(text, &passages, change, &hasher, is_missing)?;
+        self.merge(earlier, |same| same, wanted).map(drop)
     }
 
-    /// Sorts the wanted matches of some passages into the shards.
-    fn sign(
+    /// Sorts those matches of some passages into the shards whose signatures it `takes`.
+    fn partition(
         &self,
         text: &IndexedCorpus,
         passages: &[usize],
         change: &TextChange,
         hasher: &SignatureHasher,
-        is_wanted: impl Fn(Signature) -> bool + Sync,
+        takes: impl Fn(Signature) -> bool + Sync,
     ) -> Result<Partitions> {
         let emit = |index: usize, passage: &IndexedPassage, out: &mut Partitioner| {
             let mut later = passage.capitals;
@@ -134,7 +133,7 @@ impl StringCounts {
                     signature: hasher.of(tokens),
                     passage: change.positions[index],
                 };
-                if !is_wanted(occurrence.signature) {
+                if !takes(occurrence.signature) {
                     continue;
                 }
                 later = &later[later.iter().take_while(|it| it.at < found.start).count()..];
@@ -154,13 +153,13 @@ impl StringCounts {
         &mut self,
         changes: Partitions,
         renumber: impl Fn(u32) -> u32 + Sync,
-        selection: &Selection,
+        wanted: &WantedSignatures,
     ) -> Result<Vec<Occurrence>> {
         let store = self.budget().new_store();
         let merge_some = |part: SortedPartition<Vec<u32>>| {
             let merge = |number: usize| {
                 let numbers = self.store.get(&self.shards[number])?;
-                let merged = Shard::read(&numbers).merge(part.of(number), &renumber, selection);
+                let merged = Shard::read(&numbers).merge(part.of(number), &renumber, wanted);
                 Ok((store.put(merged.numbers)?, merged.missing))
             };
             let numbers = part.keys.clone().into_par_iter();
@@ -177,27 +176,32 @@ impl StringCounts {
         Ok(missing)
     }
 
-    /// A signature stays counted when it becomes rare again, so the selection is applied here too.
+    /// A signature stays counted when it becomes rare again, so not all counted ones are wanted.
     pub(super) fn for_each<T: Send>(
         &self,
         vocabulary: &Vocabulary,
-        selection: &Selection,
+        wanted: &WantedSignatures,
         describe: impl Fn(&CountedString) -> T + Sync,
-        mut consume: impl FnMut(T),
+        mut consume: impl FnMut(T) + Send,
     ) -> Result<()> {
         let describe_shard = |block: &SpillBlock<u32>| {
             let (numbers, mut described) = (self.store.get(block)?, Vec::new());
             let mut forms = Vec::from_iter(Shard::read(&numbers).forms());
             for group in forms.chunk_by_mut(|a, b| a.signature == b.signature) {
-                if selection.takes(group[0].signature, group.iter().map(|it| it.times).sum()) {
+                if wanted.include(group[0].signature, group.iter().map(|it| it.times).sum()) {
                     described.extend(strings(group, vocabulary, &describe));
                 }
             }
             Ok(described)
         };
-        for round in self.shards.chunks(16 * rayon::current_num_threads()) {
-            let described: Result<Vec<_>> = round.par_iter().map(describe_shard).collect();
-            described?.into_iter().flatten().for_each(&mut consume);
+        // `consume` takes only one thread, so the others describe the next shards meanwhile.
+        let mut described = Vec::<Vec<T>>::new();
+        for round in (self.shards.chunks(4 * rayon::current_num_threads())).chain([&[][..]]) {
+            let ((), next) = rayon::join(
+                || described.into_iter().flatten().for_each(&mut consume),
+                || round.par_iter().map(describe_shard).collect::<Result<_>>(),
+            );
+            described = next?;
         }
         Ok(())
     }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use termbase_text::testing::passages;
-use termbase_text::{Passage, TermId};
+use termbase_text::{Passage, PassageWriter, Tag, TermId, Token};
 
 use super::Counts;
+use crate::corpus::LOST_WORD;
 use crate::{
     CandidateSet, CorpusHistory, CurrentVerdict, IndexedCorpus, Indexer, MemoryBudget,
     MinFrequency, PassageKey, Preset, Settings,
@@ -65,7 +66,7 @@ fn outcome(
     settings: &Settings,
     history: &CorpusHistory,
 ) -> Vec<String> {
-    let words = counts.vocabulary.words.iter().filter(|it| !it.is_empty());
+    let words = counts.vocabulary.words.iter().filter(|&it| it != LOST_WORD);
     let mut lines = Vec::from_iter(words.map(String::from));
     lines.sort();
     let set = CandidateSet::new(counts, settings, history).unwrap();
@@ -153,4 +154,27 @@ fn an_old_passage_is_read_only_for_a_string_that_becomes_frequent() {
     (counts.for_each_string(settings, history, describe, |it| frequencies.extend([it]))).unwrap();
     let expected = [("cell wall".into(), 2 + 1), ("optic nerve".into(), 5 + 1)];
     assert_eq!(frequencies, expected.into());
+}
+
+#[test]
+fn an_empty_word_keeps_its_id() {
+    let settings = Preset::Tuned.settings();
+    let indexer = || Indexer::new(settings.clone(), &MemoryBudget::new(Default::default()));
+    let mut writer = PassageWriter::default();
+    let word = |form| Token {
+        form,
+        label: "N",
+        tag: Tag::Noun,
+    };
+    writer.push_contraction("cell", &[word("cell"), word(" ")], false);
+    let documents = &Documents::from([(0, writer.finish())]);
+    let counts = Counts::of(
+        &mut index(indexer(), documents),
+        &settings,
+        &Default::default(),
+    );
+    let earlier = counts.unwrap().vocabulary;
+    assert!(earlier.words.iter().any(str::is_empty));
+    let again = index(indexer().going_on_from(&earlier), documents);
+    assert!(again.vocabulary.words.iter().eq(earlier.words.iter()));
 }

@@ -8,7 +8,6 @@ use crate::corpus::{TaggedWord, Vocabulary};
 use crate::error::Result;
 use crate::external_sort::{self, Partitions, SortedPartition};
 use crate::interner::{Interner, PackedList};
-use crate::nc_value::count_ids;
 use crate::{IndexedCorpus, Settings};
 use termbase_text::{Class, HeadSide, Tag, WordStatistics};
 
@@ -270,12 +269,11 @@ fn count_words(corpus: &IndexedCorpus, stems: &[u32], counts: &mut [WordCounts])
 fn find_pairs(corpus: &IndexedCorpus, stems: &[u32], keys: usize) -> Result<Partitions> {
     let stem = |token: TaggedWord| stems[token.word() as usize];
     let vocabulary = &corpus.vocabulary;
-    let all = corpus.indexes();
     external_sort::partition(
         corpus,
-        &all,
+        &corpus.indexes(),
         keys,
-        corpus.matches_in(&all),
+        corpus.matches(),
         |_, passage, out| {
             for sentence in passage.sentence_ranges() {
                 let words = passage.tokens[sentence]
@@ -314,4 +312,11 @@ fn count_pairs(partitions: Partitions, counts: &mut [WordCounts]) -> Result<Pack
         }
     })?;
     Ok(pairs)
+}
+
+/// Returns each distinct id with its count, sorted by id.
+fn count_ids(mut ids: Vec<u32>) -> Vec<(u32, u32)> {
+    ids.sort_unstable();
+    let runs = ids.chunk_by(|a, b| a == b);
+    runs.map(|run| (run[0], run.len() as u32)).collect()
 }
