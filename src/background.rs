@@ -1,11 +1,9 @@
 //! Work on other threads, while the connection to the database goes on reading or writing.
 
-use std::io;
-
 use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use rayon::prelude::*;
 use tokio::sync::mpsc::channel;
-use tokio::task::{JoinError, JoinHandle, spawn_blocking};
+use tokio::task::{JoinError, spawn_blocking};
 
 /// Passes the items to `work` a batch at a time, and returns its final state.
 pub(crate) async fn fold<T, S, E>(
@@ -38,16 +36,6 @@ where
     }
     drop(sender);
     worker.await?
-}
-
-/// Runs `work` with a thread pool of its own. In the common pool, a long job would hold up the short
-/// ones that come after it.
-pub(crate) fn spawn_on_own_threads<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> io::Result<JoinHandle<T>> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
-    let pool = pool.build().map_err(io::Error::other)?;
-    Ok(spawn_blocking(move || pool.install(work)))
 }
 
 /// Yields `make` of each number below `count`, in order. It makes about `ahead` of them in advance,

@@ -30,8 +30,10 @@ pub(crate) async fn dry_run(
             budget: &ranking::apply_budget(options.memory),
             saves: false,
         };
-        let mut made = ranking::make_candidates(db, inputs, progress).await?;
-        Ok(ranking::rank(db, inputs, &mut made, progress).await?.0)
+        let (candidates, _, mut cache) = ranking::make_candidates(db, inputs, progress).await?;
+        Ok(ranking::rank(db, &candidates, &mut cache, progress)
+            .await?
+            .0)
     };
     corpus::with_refresh_lock(db, corpus, work).await
 }

@@ -88,7 +88,7 @@ async fn attempt(
         budget: &ranking::apply_budget(options.memory),
         saves: true,
     };
-    let (outcome, index) = match versions::get(db, corpus, None).await? {
+    let outcome = match versions::get(db, corpus, None).await? {
         Some(latest)
             if !options.force
                 && freshness::is_current(db, corpus, &latest, &documents, &settings).await? =>
@@ -101,7 +101,7 @@ async fn attempt(
                 return Ok(RefreshOutcome::Unreachable(latest.number));
             }
             corpus::change_overrides(db, corpus, &options.overrides, &[]).await?;
-            (RefreshOutcome::Unchanged(latest.number), None)
+            RefreshOutcome::Unchanged(latest.number)
         }
         _ => {
             if let mistagged @ 1.. = ingest::count_mistagged(db, corpus).await? {
@@ -111,17 +111,13 @@ async fn attempt(
                     pluralise(mistagged, "document")
                 ));
             }
-            let (summary, index) = ranking::publish(db, inputs, options, run_id, progress).await?;
-            (RefreshOutcome::Published(summary), Some(index))
+            let published = ranking::publish(db, inputs, options, run_id, progress);
+            RefreshOutcome::Published(published.await?)
         }
     };
     alignment::align_in_refresh(db, corpus, progress).await;
     placement::suggest_for_gaps(db, corpus, progress).await;
-    let finish = async |db: &mut Database| finish(db, corpus, &documents, progress).await;
-    match index {
-        Some(index) => index.save(db, corpus, &documents, finish, progress).await,
-        None => finish(db).await,
-    }
+    finish(db, corpus, &documents, progress).await;
     Ok(outcome)
 }
 

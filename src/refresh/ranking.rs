@@ -34,19 +34,12 @@ pub(super) fn apply_budget(memory: MemorySize) -> MemoryBudget {
     MemoryBudget::new(memory)
 }
 
-/// The candidates, with what they were made from.
-pub(super) struct CandidatesWithSources<'a> {
-    pub candidates: CandidateSet,
-    pub history: CorpusHistory,
-    pub cache: TextCache<'a>,
-}
-
 /// Makes the candidates from the stored counts, after updating those if need be.
 pub(super) async fn make_candidates<'a>(
     db: &mut Database,
     inputs: TextInputs<'a>,
     progress: &dyn Progress,
-) -> Result<CandidatesWithSources<'a>> {
+) -> Result<(CandidateSet, CorpusHistory, TextCache<'a>)> {
     progress.stage("Reading the counts, verdicts and earlier terms", None);
     let (mut cache, mut counts) = TextCache::open(db, inputs).await?;
     let history = CorpusHistory {
@@ -68,22 +61,22 @@ pub(super) async fn make_candidates<'a>(
         cache.save(db, updated, progress).await;
     }
     let (candidates, history) = made.await??;
-    Ok(CandidatesWithSources {
-        candidates,
-        history,
-        cache,
-    })
+    Ok((candidates, history, cache))
 }
 
 /// Scores the candidates. With the result comes the cache that can keep its measures.
 pub(super) async fn rank<'a>(
     db: &mut Database,
-    inputs: TextInputs<'a>,
-    made: &mut CandidatesWithSources<'_>,
+    candidates: &CandidateSet,
+    text_cache: &mut TextCache<'a>,
     progress: &dyn Progress,
 ) -> Result<(Arc<Extraction>, Vec<ThesaurusUse>, MeasuresCache<'a>)> {
-    let (corpus, settings, budget) = (inputs.corpus, inputs.settings, inputs.budget);
-    let candidates = &made.candidates;
+    let TextInputs {
+        corpus,
+        settings,
+        budget,
+        ..
+    } = text_cache.inputs;
     let memory = MemorySize(budget.bytes());
     regrouping::warn_of_conflicts(corpus, &candidates.conflicts, progress);
     if let needed = candidates.required_memory()
@@ -105,9 +98,10 @@ pub(super) async fn rank<'a>(
     let measures = match stored {
         Some(measures) => measures,
         None => {
-            let text = made.cache.text(db, progress).await?;
+            let text = text_cache.text(db, progress).await?;
+            text_cache.release_text();
             progress.stage("Measuring the terms", None);
-            candidates.measure(&text, settings)?
+            candidates.measure(text, settings)?
         }
     };
     progress.stage("Scoring", None);
@@ -116,21 +110,26 @@ pub(super) async fn rank<'a>(
     Ok((ranking, used, cache))
 }
 
-/// Ranks the documents and publishes the ranking as a version. Their subject index is left to be saved.
-pub(super) async fn publish<'a>(
+/// Ranks the documents and publishes the ranking as a version.
+pub(super) async fn publish(
     db: &mut Database,
-    inputs: TextInputs<'a>,
+    inputs: TextInputs<'_>,
     options: &RefreshOptions,
     run_id: RunId,
     progress: &dyn Progress,
-) -> Result<(PublishSummary, NewIndex<'a>)> {
+) -> Result<PublishSummary> {
     let (corpus, documents, settings) = (inputs.corpus, inputs.documents, inputs.settings);
     loop {
         let index_inputs = IndexInputs::read(db, corpus, documents, settings).await?;
-        let mut made = make_candidates(db, inputs, progress).await?;
-        let (ranking, thesauri, measures) = rank(db, inputs, &mut made, progress).await?;
-        let index = NewIndex::new(made.cache, made.candidates, index_inputs, settings);
-        let history = made.history;
+        let (candidates, history, mut cache) = make_candidates(db, inputs, progress).await?;
+        // The subjects need the text. If the counts did not, the version comes first.
+        let mut index = None;
+        if cache.has_text() {
+            index =
+                Some(NewIndex::find(db, &candidates, &mut cache, &index_inputs, progress).await);
+        }
+        let (ranking, thesauri, measures) = rank(db, &candidates, &mut cache, progress).await?;
+        let index_or_sources = index.ok_or((candidates, cache));
         progress.stage("Writing the version", None);
         let new = NewVersion {
             run_id,
@@ -148,7 +147,14 @@ pub(super) async fn publish<'a>(
             regrouping::warn_of_changes(db, corpus, &published.regrouped, progress).await?;
             progress.stage("Writing the cache", None);
             (measures.save(db, published.id, ranking.clone(), progress)).await?;
-            let summary = PublishSummary {
+            let index = match index_or_sources {
+                Ok(index) => index,
+                Err((candidates, mut cache)) => {
+                    NewIndex::find(db, &candidates, &mut cache, &index_inputs, progress).await
+                }
+            };
+            index.save(db, inputs, progress).await;
+            return Ok(PublishSummary {
                 version: published.number,
                 documents: documents.ids.len(),
                 candidates: ranking.candidates.len(),
@@ -159,8 +165,7 @@ pub(super) async fn publish<'a>(
                     .as_ref()
                     .map_or(0, |model| model.learned_from),
                 thesauri,
-            };
-            return Ok((summary, index));
+            });
         }
     }
 }

@@ -22,9 +22,9 @@ pub(super) async fn reindex_if_outdated(
     let digest = subjects::inputs_digest(db, corpus, documents, settings).await?;
     if !subjects::is_made_from(db, corpus, documents, digest).await? {
         let index_inputs = IndexInputs::read(db, corpus, documents, settings).await?;
-        let made = ranking::make_candidates(db, inputs, progress).await?;
-        let index = NewIndex::new(made.cache, made.candidates, index_inputs, settings);
-        (index.save(db, corpus, documents, async |_| {}, progress)).await;
+        let (candidates, _, mut cache) = ranking::make_candidates(db, inputs, progress).await?;
+        let index = NewIndex::find(db, &candidates, &mut cache, &index_inputs, progress).await;
+        index.save(db, inputs, progress).await;
     }
     Ok(())
 }

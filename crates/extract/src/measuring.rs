@@ -1,5 +1,7 @@
 //! Takes the terms' measures from the text.
 
+use std::sync::Arc;
+
 use bytemuck::cast_slice;
 
 use crate::candidates::{self, RunIndex};
@@ -14,7 +16,7 @@ use crate::{Candidate, Settings, nc_value, snc_value};
 /// Measures the terms, whose indexes in `candidates` are `kept`. The evidence that needs the seed terms
 /// is left to [`add_context`](crate::score::add_context).
 pub(crate) fn take(
-    corpus: &IndexedCorpus,
+    corpus: Arc<IndexedCorpus>,
     (candidates, runs): (&[Candidate], &RunIndex),
     kept: &[usize],
     settings: &Settings,
@@ -25,13 +27,15 @@ pub(crate) fn take(
         keys[a as usize] = key;
     }
     let words = settings.weights.as_ref();
-    let words = (words.map(|_| WordProfiles::of(corpus, runs.list(), settings))).transpose()?;
+    let words = (words.map(|_| WordProfiles::of(&corpus, runs.list(), settings))).transpose()?;
     let topicality = |sentence: &_| words.as_ref().map_or(0.0, |it| it.topicality(sentence));
-    let excerpts = excerpts::cut(corpus, (candidates, runs), &keys, topicality, settings)?;
+    let excerpts = excerpts::cut(&corpus, (candidates, runs), &keys, topicality, settings)?;
 
-    let (budget, passage_keys) = (corpus.store.budget(), Vec::from_iter(corpus.keys()));
+    let budget = corpus.store.budget().clone();
+    let (vocabulary, passage_keys) = (corpus.vocabulary.clone(), Vec::from_iter(corpus.keys()));
+    drop(corpus);
     let scorer = (words.as_ref())
-        .map(|words| Scorer::new(&corpus.vocabulary, words, runs.list(), candidates, kept));
+        .map(|words| Scorer::new(&vocabulary, words, runs.list(), candidates, kept));
     let density = words.as_ref().map_or(0.0, |words| words.density);
     let (store, place_store) = (budget.new_store(), budget.new_store());
     let measure = |part: SortedPartition<Vec<u32>>| {

@@ -47,7 +47,11 @@ pub(crate) fn rank_text(
     let counts = Counts::of(&mut text, settings, history)?;
     let candidates = CandidateSet::new(&counts, settings, history)?;
     drop(counts);
-    candidates.rank(settings, thesauri, candidates.measure(&text, settings)?)
+    candidates.rank(
+        settings,
+        thesauri,
+        candidates.measure(Arc::new(text), settings)?,
+    )
 }
 
 /// The candidates with their C-values. Ranking is a separate step, so that a caller can first fetch
@@ -130,7 +134,8 @@ impl CandidateSet {
         (kept, terms, by_c)
     }
 
-    pub fn measure(&self, text: &IndexedCorpus, settings: &Settings) -> Result<Measures> {
+    /// Drops `text` as soon as it can, which frees its memory for the rest of the work.
+    pub fn measure(&self, text: Arc<IndexedCorpus>, settings: &Settings) -> Result<Measures> {
         let (kept, terms, by_c) = self.terms();
         let mut measures = measuring::take(text, (&self.candidates, &self.runs), &kept, settings)?;
         if settings.weights.is_some() {

@@ -31,13 +31,13 @@ pub(crate) struct TextInputs<'a> {
 }
 
 pub(crate) struct TextCache<'a> {
-    inputs: TextInputs<'a>,
+    pub inputs: TextInputs<'a>,
     /// The documents that may share sentences.
     memories: Vec<i64>,
     pieces: Pieces<'a>,
     /// The stored pieces, less those that have turned out to be outdated or damaged.
     entries: Vec<Entry>,
-    /// The words of the stored counts, whose ids the text must keep.
+    /// The words of the counts, whose ids the text must keep.
     vocabulary: Arc<Vocabulary>,
     text: Option<Arc<IndexedCorpus>>,
 }
@@ -80,13 +80,18 @@ impl<'a> TextCache<'a> {
         let inputs = self.inputs;
         let counts = counts.update(&mut text, &inputs.documents.ids, inputs.settings, history)?;
         self.entries.retain(|it| inputs.has(it.owner));
+        self.vocabulary = counts.vocabulary.clone();
         self.text = Some(Arc::new(text));
         Ok(counts)
     }
 
-    /// Returns the text if it has been read.
-    pub(crate) fn text_at_hand(&self) -> Option<Arc<IndexedCorpus>> {
-        self.text.clone()
+    pub(crate) fn has_text(&self) -> bool {
+        self.text.is_some()
+    }
+
+    /// Lets the text's memory go once its last user is done.
+    pub(crate) fn release_text(&mut self) {
+        self.text = None;
     }
 
     /// Returns the text of the counts, which must be up to date.
@@ -95,7 +100,7 @@ impl<'a> TextCache<'a> {
         db: &mut Database,
         progress: &dyn Progress,
     ) -> Result<Arc<IndexedCorpus>> {
-        if let Some(text) = self.text_at_hand() {
+        if let Some(text) = self.text.clone() {
             return Ok(text);
         }
         let before = self.entries.len();
@@ -156,7 +161,7 @@ impl<'a> TextCache<'a> {
         updated: Option<Arc<Counts>>,
         progress: &dyn Progress,
     ) {
-        let Some(text) = self.text_at_hand().filter(|_| self.inputs.saves) else {
+        let Some(text) = self.text.clone().filter(|_| self.inputs.saves) else {
             return;
         };
         if updated.as_ref().is_some_and(|it| it.vocabulary.is_sparse()) {

@@ -62,7 +62,7 @@ fn acceptance(term: &str) -> CurrentVerdict {
 /// Describes the words in use, and then each candidate with its variants and its links.
 fn outcome(
     counts: &Counts,
-    text: &IndexedCorpus,
+    text: IndexedCorpus,
     settings: &Settings,
     history: &CorpusHistory,
 ) -> Vec<String> {
@@ -70,7 +70,11 @@ fn outcome(
     let mut lines = Vec::from_iter(words.map(String::from));
     lines.sort();
     let set = CandidateSet::new(counts, settings, history).unwrap();
-    let ranking = set.rank(settings, Vec::new(), set.measure(text, settings).unwrap());
+    let ranking = set.rank(
+        settings,
+        Vec::new(),
+        set.measure(text.into(), settings).unwrap(),
+    );
     lines.extend(ranking.unwrap().candidates.iter().map(|it| {
         let variants = Vec::from_iter(it.variants());
         format!("{} {} {variants:?}", it.text, it.frequency)
@@ -116,8 +120,8 @@ fn updated_counts_give_the_candidates_of_new_ones() {
 
             let mut new_text = index(indexer(), &documents);
             let new = Counts::of(&mut new_text, settings, &history).unwrap();
-            let expected = outcome(&new, &new_text, settings, &history);
-            let found = outcome(&counts, &text, settings, &history);
+            let expected = outcome(&new, new_text, settings, &history);
+            let found = outcome(&counts, text, settings, &history);
             assert_eq!(found, expected, "seed {seed}, step {step}");
             acronyms += found.iter().filter(|it| it.contains("Acronym")).count();
         }

@@ -1,4 +1,5 @@
-//! Each candidate's occurrences, with as much of their sentences as the scores need.
+//! Each candidate's occurrences, with as much of their sentences as the scores need. Once these
+//! excerpts are cut, the corpus is not read again.
 
 use std::ops::Range;
 
