@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::ingest::{self, CountedDocuments};
 
 /// Raise it with any change to the method, so that the next refresh indexes again.
-const METHOD: u8 = 1;
+const METHOD: u8 = 2;
 
 pub(crate) struct IndexInputs {
     pub terminology: Terminology,

@@ -144,14 +144,17 @@ pub(super) fn differ_in_endings(one: &str, other: &str) -> bool {
 #[derive(Default)]
 pub(super) struct PhraseFinder {
     phrases: HashSet<Key>,
-    /// The phrases' beginnings, wherever a tokeniser might cut. Without them, *in formation* would
-    /// pass for *information*.
+    /// The phrases' beginnings, wherever a tokeniser might cut.
     beginnings: HashSet<Key>,
+    /// Each phrase with each of its own beginnings. Without these, *in formation* would pass for
+    /// *information*.
+    cuts: HashSet<(Key, Key)>,
 }
 
 impl PhraseFinder {
     /// Adds a phrase, and returns its keys.
     pub(super) fn add(&mut self, phrase: &str, language: Language) -> Vec<Key> {
+        let keys = Vec::from_iter(Key::of_typed(phrase, language));
         for ((at, next), last) in phrase.char_indices().skip(1).zip(phrase.chars()) {
             let is_within_word = last.is_alphanumeric() && next.is_alphanumeric();
             if !last.is_whitespace() && !is_within_word {
@@ -160,11 +163,12 @@ impl PhraseFinder {
                     continue;
                 };
                 let (start, last) = Key::of_front(first, rest.iter());
-                self.beginnings
-                    .extend([start.then(last.head), start.then(last.modifier)]);
+                for beginning in [start.then(last.head), start.then(last.modifier)] {
+                    self.beginnings.insert(beginning);
+                    self.cuts.extend(keys.iter().map(|&key| (key, beginning)));
+                }
             }
         }
-        let keys = Vec::from_iter(Key::of_typed(phrase, language));
         self.phrases.extend(&keys);
         keys
     }
@@ -181,13 +185,15 @@ impl PhraseFinder {
         mut each: impl FnMut(usize, Key),
     ) {
         let (mut words, mut beginning) = (words.enumerate().peekable(), Key::default());
+        let mut passed = Vec::new();
         while let Some((at, word)) = words.next() {
             let key = if at == 0 {
                 word.key()
             } else {
                 beginning.then(word.head)
             };
-            if self.phrases.contains(&key) {
+            let is_own = |&beginning: &Key| self.cuts.contains(&(key, beginning));
+            if self.phrases.contains(&key) && passed.iter().all(is_own) {
                 each(at + 1, key);
             }
             let Some((_, next)) = words.peek() else { break };
@@ -195,6 +201,7 @@ impl PhraseFinder {
             if !self.beginnings.contains(&beginning) {
                 break;
             }
+            passed.push(beginning);
         }
     }
 }

@@ -74,7 +74,10 @@ fn a_designation_counts_whatever_its_tags_but_never_across_words_or_sentences() 
         [1, 0]
     );
     assert_eq!(
-        frequencies(&["in/P formation/N", "information/N"], &[&["information"]]),
+        frequencies(
+            &["in/P formation/N", "information/N"],
+            &[&["information"], &["in vitro"]]
+        ),
         [0, 1]
     );
     assert_eq!(
