@@ -27,6 +27,21 @@ pub(crate) struct PublishSummary {
     pub thesauri: Vec<ThesaurusUse>,
 }
 
+impl PublishSummary {
+    fn of(new: &NewVersion, version: i32) -> Self {
+        let model = new.ranking.score_model.as_ref();
+        Self {
+            version,
+            documents: new.documents.ids.len(),
+            candidates: new.ranking.candidates.len(),
+            terms: new.ranking.terms.len(),
+            min_frequency: new.settings.effective_min_frequency(),
+            learned_from: model.map_or(0, |model| model.learned_from),
+            thesauri: new.thesauri.into(),
+        }
+    }
+}
+
 /// Returns the budget for a ranking's text. For its tables, it sets the whole process's limit to half
 /// of `memory`. The other half is for small allocations, and for the page cache of temporary files.
 pub(super) fn apply_budget(memory: MemorySize) -> MemoryBudget {
@@ -122,13 +137,15 @@ pub(super) async fn publish(
     loop {
         let index_inputs = IndexInputs::read(db, corpus, documents, settings).await?;
         let (candidates, history, mut cache) = make_candidates(db, inputs, progress).await?;
-        // The subjects need the text. If the counts did not, the version comes first.
+        // The subjects need the text. Unless it has been read already, they wait until the version
+        // is published.
         let mut index = None;
         if cache.has_text() {
             index =
                 Some(NewIndex::find(db, &candidates, &mut cache, &index_inputs, progress).await);
         }
         let (ranking, thesauri, measures) = rank(db, &candidates, &mut cache, progress).await?;
+        // This frees the candidates and the cache if the index has been found.
         let index_or_sources = index.ok_or((candidates, cache));
         progress.stage("Writing the version", None);
         let new = NewVersion {
@@ -147,6 +164,8 @@ pub(super) async fn publish(
             regrouping::warn_of_changes(db, corpus, &published.regrouped, progress).await?;
             progress.stage("Writing the cache", None);
             (measures.save(db, published.id, ranking.clone(), progress)).await?;
+            let summary = PublishSummary::of(&new, published.number);
+            drop((ranking, history));
             let index = match index_or_sources {
                 Ok(index) => index,
                 Err((candidates, mut cache)) => {
@@ -154,18 +173,7 @@ pub(super) async fn publish(
                 }
             };
             index.save(db, inputs, progress).await;
-            return Ok(PublishSummary {
-                version: published.number,
-                documents: documents.ids.len(),
-                candidates: ranking.candidates.len(),
-                terms: ranking.terms.len(),
-                min_frequency: settings.effective_min_frequency(),
-                learned_from: ranking
-                    .score_model
-                    .as_ref()
-                    .map_or(0, |model| model.learned_from),
-                thesauri,
-            });
+            return Ok(summary);
         }
     }
 }
