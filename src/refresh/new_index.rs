@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::subjects::{self, IndexInputs};
 
-/// It holds the error instead if the subjects could not be found, since that must not stop a version.
+/// The subjects of all documents. An error in finding them is kept here, so that it stops no version.
 pub(super) struct NewIndex {
     documents: Result<Vec<DocumentSubjects>>,
     digest: i64,

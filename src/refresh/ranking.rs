@@ -145,7 +145,7 @@ pub(super) async fn publish(
                 Some(NewIndex::find(db, &candidates, &mut cache, &index_inputs, progress).await);
         }
         let (ranking, thesauri, measures) = rank(db, &candidates, &mut cache, progress).await?;
-        // This frees the candidates and the cache if the index has been found.
+        // Keep the candidates and the cache only if the subjects have yet to be found.
         let index_or_sources = index.ok_or((candidates, cache));
         progress.stage("Writing the version", None);
         let new = NewVersion {

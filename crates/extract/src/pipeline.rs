@@ -126,7 +126,7 @@ impl CandidateSet {
         hasher.finalize().into()
     }
 
-    /// Returns the indexes of the candidates that were kept as terms, those, and their ranks by C-value.
+    /// Returns the terms' indexes among the candidates, the terms themselves, and their ranks by C-value.
     fn terms(&self) -> (Vec<usize>, Vec<&Candidate>, Vec<u32>) {
         let all = self.candidates.iter().enumerate();
         let (kept, terms): (_, Vec<_>) = all.filter(|(_, a)| a.kept).unzip();

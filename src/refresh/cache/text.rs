@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::ingest::{self, CountedDocuments};
 use crate::progress::Progress;
 
-/// The owners of the counts' pieces. That of a passage is its document, whose id is never negative.
+/// The owners of the counts' pieces. A passage's piece is owned by its document, whose id is never negative.
 const COUNTS: i64 = -1;
 const SHARD: i64 = -2;
 
@@ -43,7 +43,7 @@ pub(crate) struct TextCache<'a> {
 }
 
 impl<'a> TextCache<'a> {
-    /// With the cache come the counts that it holds, which may be those of no text.
+    /// Also returns the stored counts, or empty ones if none can be used.
     pub(crate) async fn open(db: &mut Database, inputs: TextInputs<'a>) -> Result<(Self, Counts)> {
         let memories = ingest::sharing_documents(db, inputs.corpus, &inputs.documents.ids).await?;
         let pieces = Pieces::new(inputs.corpus, "text", &(inputs.settings, &memories))?;
@@ -67,7 +67,7 @@ impl<'a> TextCache<'a> {
         Ok((cache, counts))
     }
 
-    /// Brings the counts up to date, which takes the text. [`Self::save`] should follow.
+    /// Brings the counts up to date, and reads the text to do so. [`Self::save`] should follow.
     pub(crate) async fn update(
         &mut self,
         db: &mut Database,

@@ -2,7 +2,7 @@
 
 use crate::corpus::IndexedCorpus;
 
-/// Takes the place of the position of a passage that is no longer wanted.
+/// Stands for the position of a passage whose document has been removed.
 pub(super) const REMOVED: u32 = u32::MAX;
 
 /// A passage has an index in a text that holds both the old and the new documents, and a position

@@ -1,8 +1,8 @@
 //! All that the candidates are made from: how often the text has each string and each spelling, and
 //! where it defines acronyms.
 //!
-//! Counts add up. So [`Counts::update`] reads only the passages that have come or gone, and those in
-//! which a string that has now become frequent enough occurred while it was rare.
+//! Counts add up. So [`Counts::update`] reads the passages that have come or gone. It reads an older
+//! passage only if one of its rare strings has become frequent enough to be counted.
 
 mod change;
 mod definitions;
@@ -30,7 +30,7 @@ use crate::spill::MemoryBudget;
 /// The counts of some documents. They hold only for the settings that they were made with.
 pub struct Counts {
     pub vocabulary: Arc<Vocabulary>,
-    /// Sorted. The counts know a passage by its position among those of these documents.
+    /// Sorted. The counts refer to a passage by its position among all these documents' passages.
     pub(crate) documents: Vec<i64>,
     passages: usize,
     strings: StringCounts,

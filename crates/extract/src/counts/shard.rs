@@ -11,7 +11,7 @@ use super::signatures::{Signature, WantedSignatures};
 use crate::corpus::{CapitalisedWord, TaggedWord};
 use crate::external_sort::Records;
 
-/// How an occurrence is tagged and written: the number of its tokens, those, and its capitals.
+/// How an occurrence is tagged and written: the number of its tokens, then the tokens, then its capitals.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Form<'a>(&'a [u32]);
 
@@ -65,7 +65,7 @@ pub(super) struct Shard<'a> {
     forms: Records<'a>,
 }
 
-/// What a shard has of a signature, or is told of it.
+/// One of a signature's stored entries, or a change to them.
 #[derive(Clone, Copy)]
 enum Item<'a> {
     /// How many times the text had a form.
@@ -83,7 +83,7 @@ pub(super) struct MergedShard {
 }
 
 impl<'a> Shard<'a> {
-    /// `numbers` has the length of the rare occurrences, those, and the forms. It may be empty.
+    /// `numbers` is empty, or has the length of the list of rare occurrences, then that list, then the forms.
     pub(super) fn read(numbers: &'a [u32]) -> Self {
         let (&length, rest) = numbers.split_first().unwrap_or((&0, &[]));
         let (rare, forms) = rest.split_at(length as usize);

@@ -35,7 +35,7 @@ impl CountedString<'_> {
         self.forms.iter().map(|it| (it.form.capitals(), it.times))
     }
 
-    /// Returns the same words one by one, each with its token too.
+    /// Returns each capitalised word of each way of writing it, with its token and the number of times.
     pub(crate) fn capitals(&self) -> impl Iterator<Item = (CapitalisedWord, TaggedWord, u32)> {
         self.forms.iter().flat_map(|it| {
             let capitals = it.form.capitals().iter();
@@ -116,7 +116,7 @@ impl StringCounts {
         self.merge(earlier, |same| same, wanted).map(drop)
     }
 
-    /// Sorts those matches of some passages into the shards whose signatures it `takes`.
+    /// Sorts the matches of some passages by shard. `takes` says which signatures to include.
     fn partition(
         &self,
         text: &IndexedCorpus,
